@@ -44,7 +44,7 @@ export interface Needs {
 export interface KindBehaviour<Resource> {
   /** Mistakes that the schema cannot express. */
   check?(resource: Resource): FieldProblem[];
-  /** What is valid but unwise to keep in git or in a stack's state. Synthesis and `pulumi up` print each. */
+  /** What is valid but unwise. Each starts with its field. `validate`, synthesis and `pulumi up` print them. */
   warnings?(resource: Resource): string[];
   needs?(resource: Resource): Needs;
   /** What the operator will create. `peers` are the other objects given with it, such as a ConfigMap that it names. */

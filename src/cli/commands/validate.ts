@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { UserError } from '../../core/errors';
 import { formatFinding, locateFindings, type ReportedFinding } from '../../definition/validation/report';
-import { type Candidate, validateResources } from '../../definition/validation/resources';
+import { type Candidate, validateResources, warningsOf } from '../../definition/validation/resources';
 import { loadOperators } from '../operators';
 import { outputOption, printReport, type ReportFlags } from '../report';
 import { readResourceFile } from '../resource-files';
@@ -9,6 +9,7 @@ import { readResourceFile } from '../resource-files';
 interface Flags extends ReportFlags {
   readonly allowUnknownKinds?: boolean;
   readonly separately?: boolean;
+  readonly strict?: boolean;
 }
 
 interface Report {
@@ -17,6 +18,7 @@ interface Report {
   /** Why a whole file could not be read. */
   unreadable: string[];
   problems: ReportedFinding[];
+  warnings: string[];
 }
 
 export function define(command: Command): void {
@@ -25,11 +27,13 @@ export function define(command: Command): void {
     .argument('<file...>', 'YAML or JSON files; - is standard input')
     .option('--allow-unknown-kinds', "let other operators' custom resources pass unchecked")
     .option('--separately', 'the files are alternatives, so do not check them against each other')
+    .option('--strict', 'fail on warnings too')
     .addOption(outputOption())
     .action((files: string[], flags: Flags) => {
       const report = validate(files, flags);
       printReport(flags, report, asText);
-      if (report.problems.length + report.unreadable.length > 0) process.exitCode = 1;
+      const failures = [...report.problems, ...report.unreadable, ...(flags.strict ? report.warnings : [])];
+      if (failures.length > 0) process.exitCode = 1;
       else if (report.valid === 0) throw new UserError(`${files.join(', ')}: no custom resource to check`);
     });
 }
@@ -49,20 +53,27 @@ function validate(files: string[], flags: Flags): Report {
   const results = (flags.separately ? contents : [contents.flat()]).map((set) =>
     validateResources(operators, set, flags),
   );
+  const valid = results.flatMap((result) => result.valid);
   return {
-    valid: results.flatMap(({ valid }) => valid).length,
+    valid: valid.length,
     unchecked: results.flatMap(({ unchecked }) => unchecked).length,
     unreadable,
     problems: locateFindings(results.flatMap(({ findings }) => findings)),
+    warnings: valid.flatMap((served) => warningsOf(served).map((text) => `${served.origin?.source.name}: ${text}`)),
   };
 }
 
-function asText({ valid, unchecked, unreadable, problems }: Report): string {
+function asText({ valid, unchecked, unreadable, problems, warnings }: Report): string {
   const lines = [...unreadable, ...problems.map(formatFinding)];
   const summary = [
     `${valid} valid`,
     unchecked > 0 && `${unchecked} of other kinds not checked`,
-    lines.length > 0 && `${lines.length} ${lines.length === 1 ? 'problem' : 'problems'}`,
+    count(lines, 'problem'),
+    count(warnings, 'warning'),
   ];
-  return [...lines, summary.filter(Boolean).join(', ')].join('\n');
+  return [...lines, ...warnings.map((text) => `warning: ${text}`), summary.filter(Boolean).join(', ')].join('\n');
+}
+
+function count({ length }: readonly string[], noun: string): string | false {
+  return length > 0 && `${length} ${noun}${length === 1 ? '' : 's'}`;
 }

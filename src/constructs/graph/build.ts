@@ -1,6 +1,6 @@
 import { UserError } from '../../core/errors';
-import { displayName } from '../../core/objects';
 import type { Operator } from '../../definition/operator';
+import { warningsOf } from '../../definition/validation/resources';
 import type { Environment } from '../environment';
 import type { Stack } from '../stacks';
 import { collectUnits, type Draft, type Entry } from './collect';
@@ -9,7 +9,7 @@ import { inputsOf, missingInputs } from './inputs';
 import { dataNeedsOf, membersOf } from './members';
 import { existingNamespaces, isNamespace, withNamespacesUnit } from './namespaces';
 import { draftsOnSite, upstreamInputs, withPullSecretsUpstream } from './site';
-import type { Graph, ServedResource } from './types';
+import type { Graph } from './types';
 import { selectReleases, upstreamNamedBy, upstreamOf, upstreamUnit, vendoredUnits } from './upstream';
 import { validateEntries } from './validate';
 
@@ -37,10 +37,6 @@ function draftsOf(stack: Stack, operators: readonly Operator[]): Draft[] {
   const { registry, openshift } = stack.environment;
   if (!registry && !openshift) return written;
   return draftsOnSite(written, validateEntries(entriesOf(written), operators, stack), { registry, openshift });
-}
-
-function warningsOf({ kind, resource }: ServedResource): string[] {
-  return (kind.warnings?.(resource) ?? []).map((warning) => `${displayName(resource)}: ${warning}`);
 }
 
 /** Validates an environment and works out its units. Only a vendored graph can need the network. */

@@ -68,6 +68,11 @@ export function checkResource(kind: Kind, object: KubeObject): { resource: Custo
   return { resource, problems };
 }
 
+/** The kind's warnings about a valid resource, each with the resource's name. */
+export function warningsOf({ kind, resource }: Pick<ValidResource, 'kind' | 'resource'>): string[] {
+  return (kind.warnings?.(resource) ?? []).map((warning) => `${displayName(resource)}: ${warning}`);
+}
+
 function unservedProblems(
   operators: readonly Operator[],
   object: KubeObject,

@@ -62,6 +62,27 @@ test('standard input is read, and the report can be JSON', async () => {
   expect(JSON.parse(stdout).problems).toMatchObject([{ file: 'standard input', line: 3, field: 'metadata.name' }]);
 });
 
+test('a warning names its file and resource, and fails only with --strict', async () => {
+  const input = `apiVersion: otilm.com/v1alpha1
+kind: Connector
+metadata: {name: a, namespace: ilm}
+spec:
+  image: {repository: r, tag: '1'}
+  service: {}
+  registration:
+    {platformUrl: 'http://core:8080/api', name: a, authType: basic, authAttributes: [{name: password, content: hunter2}]}
+`;
+  const [lenient, strict] = await Promise.all(
+    [[], ['--strict']].map((flags) => keelson(['validate', '-', ...flags], { input })),
+  );
+  expect(lenient!.stdout.split('\n')).toEqual([
+    expect.stringMatching(/^warning: standard input: Connector ilm\/a: spec\.registration\.authAttributes/),
+    '1 valid, 1 warning',
+    '',
+  ]);
+  expect([lenient!.code, strict!.code]).toEqual([0, 1]);
+});
+
 test('a file with nothing to check does not pass', async () => {
   const result = await keelson(['validate', '-'], { input: '# nothing\n' });
   expect(result).toMatchObject({ code: 1, stderr: 'error: -: no custom resource to check\n' });
