@@ -19,7 +19,7 @@ const EMBEDDED: Record<string, string[]> = {
 
 /** The TypeScript type of the values that a CRD's schema allows. Descriptions are left behind. */
 export function wireType(schema: JSONSchemaProps, indent = ''): string {
-  if (schema['x-kubernetes-int-or-string']) return 'number | string';
+  if ('x-kubernetes-int-or-string' in schema && schema['x-kubernetes-int-or-string']) return 'number | string';
   if (schema.enum) return schema.enum.map((value) => JSON.stringify(value)).join(' | ');
   switch (schema.type) {
     case 'string':
