@@ -4,6 +4,7 @@ import { SECRET } from '../core/builtin-types';
 import { sha256Of } from '../core/digest';
 import { canonicalJson } from '../core/json';
 import { isOfType, type KubeObject, type Wire } from '../core/objects';
+import { guardedAnnotations } from '../core/prune-guard';
 
 export const ANNOTATION_PREFIX = 'keelson.dev/';
 /** `"true"` on a resource stops its passes, until it is deleted. */
@@ -32,7 +33,8 @@ export function stampChild<T extends KubeObject>(child: T, { owner, manager, ret
     controller: true,
     blockOwnerDeletion: true,
   };
-  const annotations: Record<string, string> = { ...child.metadata.annotations, [OWNER]: ownerId(owner) };
+  const given = retain ? guardedAnnotations(child) : child.metadata.annotations;
+  const annotations: Record<string, string> = { ...given, [OWNER]: ownerId(owner) };
   const stamped = {
     ...(isOfType(child, SECRET) ? withEncodedData(child) : child),
     metadata: {

@@ -1,6 +1,7 @@
 import { driftedFields, removesItself } from '../../core/drift';
 import { healthOf, READY, type Verdict, waiting } from '../../core/health';
 import { displayName, identityOf, type KubeObject } from '../../core/objects';
+import { pruneGuardPatch } from '../../core/prune-guard';
 import type { Pass } from '../../runtime/pass';
 import type { Child } from './children';
 import type { KindPlan } from './plan';
@@ -47,7 +48,9 @@ export class Upkeep {
         `Restored ${displayName(object)}: ${drift?.join(', ') ?? 'it was deleted'}.`,
       );
     }
-    this.verified.set(identityOf(object), stateOf(whole));
+    // Under the operator's own manager, so that Helm's next upgrade leaves it.
+    const guard = pruneGuardPatch(whole);
+    this.verified.set(identityOf(object), stateOf(guard ? await pass.client.patch(written, whole, guard) : whole));
     return healthOf(whole);
   }
 }

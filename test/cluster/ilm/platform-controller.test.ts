@@ -1,5 +1,6 @@
 import { CONFIG_MAP, DEPLOYMENT, INGRESS, ROLE, SECRET } from '../../../src/core/builtin-types';
 import * as types from '../../../src/core/foreign-types';
+import { PRUNE_GUARD } from '../../../src/core/prune-guard';
 import { platformKind } from '../../../src/operators/ilm/platform/kind';
 import { eventually } from '../../../src/testing/eventually';
 import { describeWith } from '../../support/needs';
@@ -57,6 +58,15 @@ describeWith(RIG_NEEDS, 'the quickstart Platform, on a cluster with no upstream 
         if (stringData) expect(Object.keys(stored.data)).toEqual(Object.keys(stringData));
       }
     });
+  });
+
+  test('Argo CD is told not to prune what has no owner, also where an earlier release did not say so', async () => {
+    const annotations = Object.fromEntries(Object.keys(PRUNE_GUARD).map((key) => [key, null]));
+    await scene.patch(types.KEYCLOAK_REALM_IMPORT, 'ilm-keycloak-realm', { metadata: { annotations } });
+    await scene.sees(types.KEYCLOAK_REALM_IMPORT, 'ilm-keycloak-realm', { metadata: { annotations: PRUNE_GUARD } });
+    const ownerless = (await rig.childrenOf(scene)).filter(({ metadata }) => !metadata.ownerReferences);
+    expect(ownerless.map(label)).toContain('Cluster ilm-db');
+    for (const { metadata } of ownerless) expect(metadata.annotations).toMatchObject(PRUNE_GUARD);
   });
 
   test('drift is repaired, in foreign kinds too, and the client secret is fetched again', async () => {

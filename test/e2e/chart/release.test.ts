@@ -1,5 +1,6 @@
 import { CONFIG_MAP, DEPLOYMENT, SECRET, SERVICE } from '../../../src/core/builtin-types';
 import type { ResourceType } from '../../../src/core/objects';
+import { PRUNE_GUARD } from '../../../src/core/prune-guard';
 import { ControlPlane } from '../../../src/testing/control-plane';
 import { eventually } from '../../../src/testing/eventually';
 import { playKubelet } from '../../../src/testing/kubelet';
@@ -89,6 +90,7 @@ for (const helm of ['helm3', 'helm4'] as const) {
         revision: 2,
         chart: 'nginx-0.1.0',
       });
+      expect((await deployment()).metadata.annotations).toMatchObject(PRUNE_GUARD);
 
       await put('web', { replicaCount: 1, service: { type: 'Nonsense' } });
       await eventually(async () => expect((await reaches('web', 'UpgradeError')).deployedRelease.revision).toBe(4));

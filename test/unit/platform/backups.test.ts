@@ -16,7 +16,10 @@ test.each([
     schedule: expected,
     method: 'volumeSnapshot',
   });
-  expect(find(objects, 'Cluster', 'ilm-db').spec.backup.volumeSnapshot).toMatchObject({ className: 'fast' });
+  expect(find(objects, 'Cluster', 'ilm-db').spec.backup.volumeSnapshot).toMatchObject({
+    className: 'fast',
+    annotations: { 'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false' },
+  });
 });
 
 test.each([

@@ -63,7 +63,7 @@ export const platformDeclaration = {
   ],
   reads: [{ type: foreign.VOLUME_SNAPSHOT, optional: true, metadataOnly: true }],
   calls: [
-    { type: foreign.VOLUME_SNAPSHOT, verbs: ['delete'], optional: true },
+    { type: foreign.VOLUME_SNAPSHOT, verbs: ['patch', 'delete'], optional: true },
     // OpenShift asks for this before it accepts a Route that names its own host or certificate.
     { type: foreign.OPENSHIFT_ROUTE, subresource: 'custom-host', verbs: ['create', 'update'], optional: true },
   ],

@@ -1,5 +1,6 @@
 import type { APIGroupList } from 'kubernetes-types/meta/v1';
 import { type AnyObject, displayName, groupOf, type KubeObject, type ResourceType } from '../../../core/objects';
+import { pruneGuardPatch } from '../../../core/prune-guard';
 import type { KubeClient } from '../../../kube/client';
 import { isApiError, isTransient } from '../../../kube/errors';
 import { Obstacle } from './obstacle';
@@ -32,6 +33,14 @@ export class Installer {
   async apply(object: AnyObject, { dryRun = false } = {}): Promise<AnyObject> {
     const options = { fieldManager: FIELD_MANAGER, strict: true, dryRun };
     return refusing(object, this.client.apply(await this.servedType(object), object, options));
+  }
+
+  /** Under a manager of its own, so that the guard is never taken for drift. */
+  async guardFromPruning(live: KubeObject): Promise<void> {
+    const patch = pruneGuardPatch(live);
+    if (!patch) return;
+    const options = { fieldManager: `${FIELD_MANAGER}-guard` };
+    await refusing(live, this.client.patch(await this.servedType(live), live, patch, options));
   }
 
   async delete(live: KubeObject): Promise<void> {

@@ -98,8 +98,10 @@ export class Sync {
       const stored = await this.installer.apply(desired);
       this.inventory.record(stored, ownershipOf(stored, FIELD_MANAGER));
       this.live.push(stored);
+      await this.installer.guardFromPruning(stored);
     } else if (live) {
       this.live.push(live);
+      await this.installer.guardFromPruning(live);
     }
   }
 

@@ -12,6 +12,7 @@ import {
   SERVICE_ACCOUNT,
 } from '../../../../src/core/builtin-types';
 import { resourceType } from '../../../../src/core/objects';
+import { PRUNE_GUARD } from '../../../../src/core/prune-guard';
 import { ADDON } from '../../../../src/operators/nebua/addon/declaration';
 import { eventually } from '../../../../src/testing/eventually';
 import { loopbackServer, object, untilReason, workloadSpec } from '../../../support/nebua';
@@ -101,9 +102,11 @@ export function addonSuite(rig: Rig) {
     ]);
     expect(found.message).toContain(`Deployment ${a.namespace}/app`);
 
-    await a.publish(settings({ colour: 'blue' }));
+    const labels = { 'app.kubernetes.io/instance': 'app' };
+    await a.publish(object(CONFIG_MAP, { name: 'app', labels }, { data: { colour: 'blue' } }));
     const upgraded = await a.until('Healthy');
     expect((await a.get(CONFIG_MAP)).data).toEqual({ colour: 'blue' });
+    expect((await a.get(CONFIG_MAP)).metadata.annotations).toEqual(PRUNE_GUARD);
     expect([await a.exists(DEPLOYMENT), await a.exists(GIZMO)]).toEqual([false, false]);
     expect(upgraded.status.inventory.filter(({ retained }) => retained)).toHaveLength(2);
 

@@ -15,6 +15,7 @@ import { reportCoreRegistration } from './core-registration';
 import { tearDown } from './deletion';
 import { forgetHeldUpgrades } from './engine-upgrades';
 import { failureOf } from './faults';
+import { guardRetained } from './guard-retained';
 import { convergeBroker, convergeDatabase, convergeKeycloak } from './infrastructure';
 import { reportLeftBehind } from './left-behind';
 import { type PlatformPass, Run } from './run';
@@ -26,6 +27,7 @@ import { applyConfiguration, applyWorkloads, prune, recordVersion, retireOtherKi
 type Step = readonly [act: (run: Run) => void | Promise<void>, failureReason?: string];
 
 const STEPS: readonly Step[] = [
+  [guardRetained],
   [({ pass, facts }) => refuseLaterBackup(pass, facts.version)],
   [forgetHeldUpgrades],
   [reportLeftBehind],

@@ -1,6 +1,7 @@
 import { toSixFields } from '../../../../core/cron';
 import { CNPG_BACKUP, CNPG_SCHEDULED_BACKUP, type CNPG_CLUSTER, VOLUME_SNAPSHOT } from '../../../../core/foreign-types';
 import type { KubeObject, ObjectOf } from '../../../../core/objects';
+import { PRUNE_GUARD } from '../../../../core/prune-guard';
 import { backupPolicyOf } from '../backup/policy';
 import { nameOf, VERSION_ANNOTATION } from '../names';
 import type { Platform } from '../schema';
@@ -15,7 +16,13 @@ export function snapshotSettings({ spec, version }: Context): ClusterSpec['backu
   if (!backupPolicyOf(spec)) return undefined;
   const className = spec.database.managed?.backup?.volumeSnapshotClass || undefined;
   return {
-    volumeSnapshot: { className, snapshotOwnerReference: 'none', labels: { [VERSION_ANNOTATION]: version.name } },
+    volumeSnapshot: {
+      className,
+      snapshotOwnerReference: 'none',
+      labels: { [VERSION_ANNOTATION]: version.name },
+      // CloudNativePG gives each snapshot the Cluster's name as its instance label.
+      annotations: PRUNE_GUARD,
+    },
   };
 }
 
