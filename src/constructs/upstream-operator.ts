@@ -1,4 +1,5 @@
 import type { Construct } from 'constructs';
+import { withoutSubstitution } from '../core/substitution';
 import type { UpstreamName } from '../upstream/catalog';
 import type { UpstreamSettings } from '../upstream/options';
 import { selectUpstream, type UpstreamRelease } from '../upstream/select';
@@ -21,7 +22,7 @@ export class UpstreamOperator extends PlainObjects {
 
   constructor(scope: Construct, id: string, props: UpstreamOperatorProps) {
     const release = releaseOf(props);
-    super(scope, id, new UpstreamStore(props).objects(release));
+    super(scope, id, new UpstreamStore(props).objects(release).map(withoutSubstitution));
     for (const warning of release.warnings) console.warn(`warning: ${warning}`);
   }
 }

@@ -1,5 +1,6 @@
 import type { CustomResourceDefinition, JSONSchemaProps } from 'kubernetes-types/apiextensions/v1';
 import type { Wire } from '../core/objects';
+import { withoutSubstitution } from '../core/substitution';
 import type { Column, Kind } from './kind';
 import { type OpenApiSchema, toOpenApi } from './openapi';
 import { PRECOMPUTED_SCHEMAS } from './precomputed';
@@ -38,7 +39,7 @@ export function resourceSchema(kind: Kind): OpenApiSchema {
 
 export function toCrd(kind: Kind): Wire<CustomResourceDefinition> {
   const { group, version, plural, namespaced, kind: name } = kind.type;
-  return {
+  return withoutSubstitution<Wire<CustomResourceDefinition>>({
     apiVersion: 'apiextensions.k8s.io/v1',
     kind: 'CustomResourceDefinition',
     metadata: { name: `${plural}.${group}` },
@@ -68,5 +69,5 @@ export function toCrd(kind: Kind): Wire<CustomResourceDefinition> {
         },
       ],
     },
-  };
+  });
 }

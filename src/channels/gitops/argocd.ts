@@ -6,6 +6,7 @@ import type { ObjectOf } from '../../core/objects';
 import type { Readiness } from '../../definition/kind';
 import { kustomizationFile, yamlFile } from './files';
 import { type Glue, UNITS_FOLDER } from './glue';
+import { hasSubscription, OPERATOR_LUA } from './olm';
 
 const APPLICATION_FILE = 'argocd/application.yaml';
 const HEALTH_FILE = 'argocd/health-checks.patch.yaml';
@@ -25,7 +26,8 @@ function application(name: string, options: ArgoCdOptions): ObjectOf<typeof ARGO
         automated: { prune: true, selfHeal: true },
         syncOptions: ['ServerSideApply=true', 'SkipDryRunOnMissingResource=true'],
         // A webhook can refuse writes for a while after its Deployment is healthy.
-        retry: { limit: 10, backoff: { duration: '10s', factor: 2, maxDuration: '3m' } },
+        // With `refresh` a retry takes the newest commit, which may mend what failed.
+        retry: { limit: 10, refresh: true, backoff: { duration: '10s', factor: 2, maxDuration: '3m' } },
       },
     },
   };
@@ -56,11 +58,13 @@ return { status = ${holds} and "Healthy" or "Progressing", message = ready.messa
 }
 
 /** A merge patch, since `argocd-cm` belongs to Argo CD's own installation. */
-function healthPatch({ resources }: Graph): object {
+function healthPatch({ resources, units }: Graph): object {
   const entries = resources.map(({ kind: { type, readiness } }) => [
     `resource.customizations.health.${type.group}_${type.kind}`,
     healthScript(readiness),
   ]);
+  if (units.some(hasSubscription))
+    entries.push(['resource.customizations.health.operators.coreos.com_Operator', OPERATOR_LUA]);
   return { data: Object.fromEntries(entries) as Record<string, string> };
 }
 

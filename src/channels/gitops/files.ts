@@ -1,5 +1,6 @@
 import { type KubeObject, identityOf } from '../../core/objects';
 import { shortDigest } from '../../core/names';
+import { withoutSubstitution } from '../../core/substitution';
 import { toYaml } from '../../yaml/write';
 import type { Files } from './write';
 
@@ -45,6 +46,6 @@ export function objectFiles(objects: readonly KubeObject[], comment?: string): F
 
 /** A file per object, and the kustomization that lists them. */
 export function kustomizedFiles(objects: readonly KubeObject[]): Files {
-  const files = objectFiles(objects);
+  const files = objectFiles(objects.map(withoutSubstitution));
   return new Map([...files, ['kustomization.yaml', kustomizationFile({ resources: [...files.keys()] })]]);
 }

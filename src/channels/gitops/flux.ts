@@ -5,9 +5,11 @@ import type { Graph, Unit } from '../../constructs/graph/types';
 import { FLUX_KUSTOMIZATION } from '../../core/foreign-types';
 import { shortenedLabel } from '../../core/names';
 import type { ObjectOf } from '../../core/objects';
+import { NO_SUBSTITUTION, withoutSubstitution } from '../../core/substitution';
 import type { Readiness } from '../../definition/kind';
 import { inFolder, kustomizationFile, kustomizedFiles, yamlFile } from './files';
 import { type Glue, UNITS_FOLDER } from './glue';
+import { OLM_OPERATOR, OPERATOR_CEL, SUBSCRIPTION_CEL } from './olm';
 
 type Kustomization = ObjectOf<typeof FLUX_KUSTOMIZATION>;
 type Spec = NonNullable<Kustomization['spec']>;
@@ -31,8 +33,10 @@ function healthChecks({ members }: Unit): HealthCheck[] {
   const byKind = new Map<string, HealthCheck>();
   for (const { object, readyWhen } of members) {
     const { apiVersion, kind } = object;
-    if (readyWhen?.type === 'subscribed')
-      byKind.set(groupKindOf(object), { apiVersion, kind, current: 'has(status.installedCSV)' });
+    if (readyWhen?.type === 'subscribed') {
+      byKind.set(groupKindOf(object), { apiVersion, kind, current: SUBSCRIPTION_CEL });
+      byKind.set(OLM_OPERATOR.kind, { ...OLM_OPERATOR, current: OPERATOR_CEL });
+    }
     if (readyWhen?.type !== 'condition') continue;
     byKind.set(groupKindOf(object), { apiVersion, kind, ...healthExpressions(readyWhen) });
   }
@@ -79,11 +83,15 @@ export function fluxGlue({ name, units }: Graph, given: FluxOptions): Glue {
   };
   return {
     files: new Map([
-      [SYNC_FILE, yamlFile(kustomization(name, '.', options, { deletionPolicy: 'Orphan' }))],
+      [SYNC_FILE, yamlFile(withoutSubstitution(kustomization(name, '.', options, { deletionPolicy: 'Orphan' })))],
       ['kustomization.yaml', kustomizationFile({ resources: ['flux'] })],
       ...inFolder('flux', kustomizedFiles(units.map(forUnit))),
     ]),
-    annotations: (_unit, neverPrune) => ({ ...(neverPrune && { 'kustomize.toolkit.fluxcd.io/prune': 'disabled' }) }),
+    annotations: (unit, neverPrune) => ({
+      ...(neverPrune && { 'kustomize.toolkit.fluxcd.io/prune': 'disabled' }),
+      // What a release's URL holds is not known here, so all of it is exempt.
+      ...(unit.upstream && { [NO_SUBSTITUTION.key]: NO_SUBSTITUTION.value }),
+    }),
     commands: (folder) => [`kubectl apply --server-side -f ${folder}/${SYNC_FILE}`],
   };
 }

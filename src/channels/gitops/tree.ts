@@ -13,6 +13,7 @@ import { argoCdGlue } from './argocd';
 import { inFolder, kustomizedFiles, objectFiles, yamlFile } from './files';
 import { fluxGlue } from './flux';
 import { type Glue, UNITS_FOLDER } from './glue';
+import { olmOperators } from './olm';
 import { previewFiles } from './preview';
 import type { Files } from './write';
 
@@ -68,7 +69,7 @@ export function gitOpsTree(graph: Graph, options: GitOpsOptions = { tool: 'flux'
   const filesOf = (unit: Unit): Files =>
     unit.upstream && !graph.vendored
       ? urlFormFiles(unit, unit.upstream, glue)
-      : kustomizedFiles(unit.members.map((member) => annotated(member, unit, glue)));
+      : kustomizedFiles([...unit.members, ...olmOperators(unit)].map((member) => annotated(member, unit, glue)));
   return {
     files: new Map([
       ...glue.files,

@@ -11,7 +11,7 @@ const POLICY = 'helm.sh/resource-policy';
 export function crdTemplate(operator: Operator): string {
   const { value, helper } = termsOf(operator);
   const crds = operator.kinds.map(toCrd).map(({ metadata, ...crd }) => {
-    const kept = { ...crd, metadata: { ...metadata, annotations: { [POLICY]: 'keep' } } };
+    const kept = { ...crd, metadata: { ...metadata, annotations: { ...metadata.annotations, [POLICY]: 'keep' } } };
     return firstOf([`not (has ${literal(metadata.name)} $skipped)`, toTemplate([kept])]);
   });
   return firstOf(

@@ -1,8 +1,9 @@
-import { App, Chart } from 'cdk8s';
+import { ApiObject, App, Chart } from 'cdk8s';
 import { k8s } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 import type { AnyObject } from '../../core/objects';
 import type { Settings } from '../../core/settings';
+import { needsExemption, NO_SUBSTITUTION } from '../../core/substitution';
 import { toCrd } from '../../definition/crd';
 import type { Operator } from '../../definition/operator';
 import { PlainObject } from '../plain-object';
@@ -51,6 +52,10 @@ export class OperatorInstall<S extends Settings = Settings> extends Construct {
     if (options.serviceMonitor) addServiceMonitor(this, plan);
     if (options.prometheusRule) addPrometheusRule(this, plan);
     if (options.grafanaDashboard) addDashboard(this, plan);
+    for (const part of this.node.findAll().filter((node) => node instanceof ApiObject)) {
+      if (needsExemption(part.toJson() as AnyObject))
+        part.metadata.addAnnotation(NO_SUBSTITUTION.key, NO_SUBSTITUTION.value);
+    }
   }
 }
 
