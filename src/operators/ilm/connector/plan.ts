@@ -1,3 +1,4 @@
+import { databaseClientLabel } from '../shared/database-client';
 import { httpProbe } from '../shared/probes';
 import { referencedInputs } from '../shared/references';
 import type { Standalone } from '../shared/standalone';
@@ -18,7 +19,7 @@ export function planConnector({ metadata, spec }: Connector): Standalone {
     ports: { http: port },
     serviceType: type,
     inputs: referencedInputs(spec, 'spec'),
-    spec: { ...spec, ...spec.lifecycle },
+    spec: { ...spec, ...spec.lifecycle, podLabels: { ...databaseClientLabel(spec), ...spec.podLabels } },
   };
 }
 

@@ -3,6 +3,7 @@ import type { KubeObject, ResourceType } from '../../../../core/objects';
 import { after, done, type Outcome } from '../../../../runtime/outcome';
 import { INFRASTRUCTURE, type Infrastructure, isManaged } from '../features';
 import { managedObjects } from '../live';
+import { deletePolicyOf } from './infrastructure-policies';
 import type { PlatformPass } from './run';
 
 interface Part {
@@ -36,8 +37,10 @@ export async function tearDown(pass: PlatformPass): Promise<Outcome> {
   for (const part of INFRASTRUCTURE) {
     const { title, stages } = PARTS[part];
     const stage = stages.map((kinds) => managedObjects(pass, kinds)).find((objects) => objects.length > 0);
-    if (!stage) continue;
-    if (spec?.deletionPolicy === 'Delete' && isManaged(spec, part)) {
+    const deletes = spec?.deletionPolicy === 'Delete' && isManaged(spec, part);
+    if (!stage) {
+      if (deletes) await deletePolicyOf(pass, part);
+    } else if (deletes) {
       await Promise.all(stage.map((object) => pass.delete(object)));
       pass.event('Normal', `Deleted${title}`, `The objects of spec.${part} are being deleted.`);
       awaited.push(...stage);

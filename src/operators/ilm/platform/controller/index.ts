@@ -17,6 +17,7 @@ import { forgetHeldUpgrades } from './engine-upgrades';
 import { failureOf } from './faults';
 import { guardRetained } from './guard-retained';
 import { convergeBroker, convergeDatabase, convergeKeycloak } from './infrastructure';
+import { applyInfrastructurePolicies } from './infrastructure-policies';
 import { reportLeftBehind } from './left-behind';
 import { type PlatformPass, Run } from './run';
 import { applyAuthDatabase, applyTrustedCertificates, requireCredentials } from './secrets';
@@ -31,6 +32,7 @@ const STEPS: readonly Step[] = [
   [({ pass, facts }) => refuseLaterBackup(pass, facts.version)],
   [forgetHeldUpgrades],
   [reportLeftBehind],
+  [applyInfrastructurePolicies],
   [convergeDatabase, 'ManagedDatabaseError'],
   [reportRestore],
   [keepBackups, 'ManagedDatabaseError'],

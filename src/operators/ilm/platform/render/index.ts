@@ -16,6 +16,7 @@ import { renderConfigMaps, type RenderedConfigMap } from './config-maps';
 import type { Context, Facts } from './context';
 import { renderDatabase, renderDatabaseSchema } from './database';
 import { renderEdge } from './edge';
+import { renderInfrastructurePolicies } from './infrastructure-policies';
 import { renderKeycloak } from './keycloak';
 import { renderNetworkPolicies } from './network-policies';
 import { renderRealmImport } from './realm';
@@ -25,6 +26,8 @@ export { type Facts, renderTopology };
 
 /** Objects without owners, in groups that each wait for their own CRDs and readiness. A group that is off is empty. */
 export interface Rendered extends RenderedTopology {
+  /** The NetworkPolicies of the managed database and broker. */
+  readonly infrastructurePolicies: KubeObject[];
   /** The CloudNativePG Cluster, and its Pooler. */
   readonly database: KubeObject[];
   /** A CloudNativePG Database, a kind that older releases lack. */
@@ -74,6 +77,7 @@ export function renderPlatform(platform: Platform, facts: Facts): Rendered {
   const configMaps = renderConfigMaps(context);
   const sources = sourcesFor(facts, secrets, configMaps);
   const rendered: Rendered = {
+    infrastructurePolicies: renderInfrastructurePolicies(context),
     database: renderDatabase(context),
     databaseSchema: renderDatabaseSchema(context),
     backupSchedule: renderBackupSchedule(context),

@@ -9,7 +9,7 @@ import { nameOf } from '../names';
 import type { Platform } from '../schema';
 import { type Context, header, imageOf, when } from './context';
 import { KEYCLOAK_SCHEMA } from './database';
-import { keycloakPolicy } from './network-policies';
+import { keycloakPolicy } from './infrastructure-policies';
 import { withOverrides } from './overrides';
 import { databaseCa, jdbcUrl } from './wiring';
 

@@ -131,7 +131,7 @@ export const networkPolicy = z.object({
   infrastructureClients: z
     .array(z.string())
     .optional()
-    .describe('The only other namespaces that may use the managed database, broker and Keycloak; any when omitted.'),
+    .describe('Namespaces whose pods may all use the managed database, broker and Keycloak; none when omitted.'),
   egress: z
     .array(opaque<NetworkPolicyEgressRule>())
     .optional()

@@ -1,0 +1,19 @@
+import { NETWORK_POLICY } from '../../../../core/builtin-types';
+import { INFRASTRUCTURE, type Infrastructure } from '../features';
+import { managedObjects } from '../live';
+import { policyNameOf } from '../render/infrastructure-policies';
+import { isolates } from '../render/network-peers';
+import type { PlatformPass, Run } from './run';
+
+/** Runs before the servers are made, so that they are never open. They are retained, so pruning does not see them. */
+export async function applyInfrastructurePolicies({ pass, platform, rendered }: Run): Promise<void> {
+  await pass.apply(rendered.infrastructurePolicies, { retain: true });
+  if (isolates(platform.spec)) return;
+  for (const part of INFRASTRUCTURE) await deletePolicyOf(pass, part);
+}
+
+export async function deletePolicyOf(pass: PlatformPass, part: Infrastructure): Promise<void> {
+  const name = policyNameOf(pass.object, part);
+  const policy = managedObjects(pass, [NETWORK_POLICY]).find(({ metadata }) => metadata.name === name);
+  if (policy) await pass.delete(policy);
+}
