@@ -5,8 +5,7 @@ import type { KubeObject, ObjectOf } from '../core/objects';
 import { CHART_MARK } from '../definition/chart';
 import type { Operator } from '../definition/operator';
 import type { KubeClient } from '../kube/client';
-import type { ObjectKey } from '../kube/paths';
-import { ifAllowed, withoutRepeats } from './lookup';
+import { withoutRepeats } from './lookup';
 
 export type LiveDeployment = ObjectOf<typeof DEPLOYMENT>;
 
@@ -25,15 +24,6 @@ export async function findDeployments(
     selectors.map((labelSelector) => client.list(DEPLOYMENT, { namespace, labelSelector })),
   );
   return withoutRepeats(lists.flat());
-}
-
-/** The Deployments of that name in any namespace or, where the caller may not look that far, in its own. */
-export async function findNamesakes(client: KubeClient, { name, namespace }: ObjectKey): Promise<LiveDeployment[]> {
-  const fieldSelector = `metadata.name=${name}`;
-  return (
-    (await ifAllowed(client.list(DEPLOYMENT, { fieldSelector }))) ??
-    client.list(DEPLOYMENT, { namespace, fieldSelector })
-  );
 }
 
 export function mainContainer(deployment: LiveDeployment): Container {

@@ -8,17 +8,20 @@ import type { WebhookProbe } from '../upstream/catalog';
 import { defaultNamespace, ifAllowed } from './lookup';
 import { judgeSubscription, type LiveSubscription, observe } from './olm/state';
 import { podTrouble } from './readiness-pods';
-import { judge, READY, type Verdict, waiting } from '../core/health';
+import { checkWebhook } from './webhooks';
+import { judge, type Verdict, waiting } from '../core/health';
 
 /** The parts of a unit that say when it is ready. */
 export interface Awaited {
   readonly name: string;
   readonly members: readonly Pick<Member, 'object' | 'readyWhen'>[];
+  /** What was settled when the members were looked for. */
+  readonly findings?: readonly Check[];
   readonly upstream?: { readonly probe?: WebhookProbe };
 }
 
-/** `unknown` means that the caller may not look. */
-export type Finding = Verdict | { readonly state: 'unknown'; readonly cause: string };
+/** `unknown` means that the caller may not look, or that looking proves nothing. It fails a wait unless `blocks` is false. */
+export type Finding = Verdict | { readonly state: 'unknown'; readonly cause: string; readonly blocks?: false };
 
 export type Check = Finding & { readonly subject: string };
 
@@ -44,12 +47,13 @@ const FIRST_PAUSE_MS = 100;
 const LONGEST_PAUSE_MS = 2_000;
 
 /** Looks once at all that a unit waits for, and changes nothing. Its webhook is tried once the rest is ready. */
-export async function checkUnit(client: KubeClient, { members, upstream }: Awaited): Promise<Check[]> {
+export async function checkUnit(client: KubeClient, { members, findings = [], upstream }: Awaited): Promise<Check[]> {
   const checks = await Promise.all(
     members.flatMap(({ object, readyWhen }) =>
       readyWhen ? [check(displayName(object), checkObject(client, object, readyWhen))] : [],
     ),
   );
+  checks.push(...findings);
   const probe = upstream?.probe;
   if (!probe || checks.some(isObstacle)) return checks;
   return [...checks, await check(`the webhook for ${probe.type.kind}`, checkWebhook(client, probe))];
@@ -65,7 +69,9 @@ export async function waitForUnit(client: KubeClient, unit: Awaited, options: Wa
     await options.beforeCheck?.().catch((error: unknown) => {
       if (!isTransient(error)) throw error;
     });
-    const obstacles = (await checkUnit(client, unit)).filter((each) => each.state !== 'ready');
+    const obstacles = (await checkUnit(client, unit))
+      .filter((each) => each.state !== 'ready')
+      .filter((each) => !('blocks' in each));
     if (obstacles.length === 0) return;
 
     // What cannot be seen will never be seen to be ready.
@@ -86,7 +92,7 @@ function listOf(obstacles: readonly Obstacle[]): string {
   return obstacles.map(({ subject, cause }) => `\n  ${subject}: ${cause}`).join('');
 }
 
-async function check(subject: string, verdict: Promise<Verdict>): Promise<Check> {
+async function check(subject: string, verdict: Promise<Finding>): Promise<Check> {
   try {
     return { subject, ...(await verdict) };
   } catch (error) {
@@ -108,17 +114,4 @@ async function checkObject(client: KubeClient, object: KubeObject, readyWhen: Re
   if (verdict.state === 'ready' || readyWhen.type !== 'rollout') return verdict;
   const trouble = await ifAllowed(podTrouble(client, live));
   return trouble ? waiting(`${verdict.cause}; ${trouble}`) : verdict;
-}
-
-/** A webhook's pod can be ready before the API server trusts its certificate, so only a real call tells. */
-async function checkWebhook(client: KubeClient, { type, object }: WebhookProbe): Promise<Verdict> {
-  try {
-    await client.create(type, object, { dryRun: true });
-    return READY;
-  } catch (error) {
-    // A webhook that turns the probe down has answered.
-    if (isApiError(error) && /admission webhook .* denied the request/.test(error.message)) return READY;
-    if (isApiError(error, 404)) return waiting(error.message);
-    throw error;
-  }
 }

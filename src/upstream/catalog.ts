@@ -11,6 +11,8 @@ export type UpstreamName = (typeof UPSTREAM_NAMES)[number];
 export interface WebhookProbe {
   readonly type: ResourceType;
   readonly object: AnyObject;
+  /** How the name of that webhook starts. Charts and OLM rename its configuration, but not the webhook. */
+  readonly webhookPrefix: string;
 }
 
 export interface CatalogEntry {
@@ -32,9 +34,13 @@ export interface CatalogEntry {
   readonly changedLayout?: { readonly since: string; readonly warning: string };
 }
 
-function probe(type: ResourceType, namespace: string, spec: object): WebhookProbe {
+function probe(type: ResourceType, namespace: string, webhookPrefix: string, spec: object): WebhookProbe {
   const { apiVersion, kind } = type;
-  return { type, object: { apiVersion, kind, metadata: { name: 'keelson-webhook-probe', namespace }, spec } };
+  return {
+    type,
+    webhookPrefix,
+    object: { apiVersion, kind, metadata: { name: 'keelson-webhook-probe', namespace }, spec },
+  };
 }
 
 const releaseFile = (repository: string, version: string, file: string): string =>
@@ -50,7 +56,9 @@ export const CATALOG: Readonly<Record<UpstreamName, CatalogEntry>> = {
     urls: (version) => [releaseFile('cert-manager/cert-manager', version, 'cert-manager.yaml')],
     namespace: 'cert-manager',
     deployments: ['cert-manager', 'cert-manager-cainjector', 'cert-manager-webhook'],
-    probe: probe(resourceType('cert-manager.io/v1', 'Issuer', 'issuers'), 'cert-manager', { selfSigned: {} }),
+    probe: probe(resourceType('cert-manager.io/v1', 'Issuer', 'issuers'), 'cert-manager', 'webhook.cert-manager.io', {
+      selfSigned: {},
+    }),
     oldKubernetes: {
       below: '1.30',
       patches: [
@@ -75,7 +83,7 @@ export const CATALOG: Readonly<Record<UpstreamName, CatalogEntry>> = {
     urls: (version) => [releaseFile('cloudnative-pg/cloudnative-pg', version, `cnpg-${version}.yaml`)],
     namespace: 'cnpg-system',
     deployments: ['cnpg-controller-manager'],
-    probe: probe(resourceType('postgresql.cnpg.io/v1', 'Cluster', 'clusters'), 'cnpg-system', {
+    probe: probe(resourceType('postgresql.cnpg.io/v1', 'Cluster', 'clusters'), 'cnpg-system', 'vcluster.', {
       instances: 1,
       storage: { size: '1Gi' },
     }),
@@ -98,7 +106,7 @@ export const CATALOG: Readonly<Record<UpstreamName, CatalogEntry>> = {
     ],
     namespace: 'rabbitmq-system',
     deployments: ['messaging-topology-operator'],
-    probe: probe(resourceType('rabbitmq.com/v1beta1', 'Vhost', 'vhosts'), 'rabbitmq-system', {
+    probe: probe(resourceType('rabbitmq.com/v1beta1', 'Vhost', 'vhosts'), 'rabbitmq-system', 'vvhost', {
       name: 'probe',
       rabbitmqClusterReference: { name: 'probe' },
     }),

@@ -23,8 +23,6 @@ const watchAllNamespaces = ['KEYCLOAKREALMIMPORTCONTROLLER', 'KEYCLOAKCONTROLLER
   value: ALL_NAMESPACES,
 }));
 
-export const KEYCLOAK_OPERATOR = { name: OPERATOR, namespace: NAMESPACE };
-
 /** Whether a Keycloak Operator that runs in `home`, with the given variables, serves a namespace. */
 export function keycloakWatches(
   namespace: string,

@@ -9,6 +9,7 @@ import { registerUnits } from './register';
 import { refuseUnaskedRemoval } from './removal-guard';
 import { unsuppliedInputs, withSecrets } from './secrets';
 import { readSettings } from './settings';
+import { refuseSecondUpstream } from './upstream-guard';
 
 /** The whole Pulumi program: deploys the current stack's environment. `project` is the folder that holds stacks/. */
 export async function deployStack(project: string): Promise<StackOutputs> {
@@ -20,7 +21,7 @@ export async function deployStack(project: string): Promise<StackOutputs> {
 }
 
 async function deploy(project: string): Promise<StackOutputs> {
-  const { environment, secrets, waiting } = readSettings();
+  const { environment, secrets, waiting, forceUpstream } = readSettings();
   const stack = loadStack(environment, project);
   const graph = await buildGraph(stack, { vendor: true });
   for (const warning of [...graph.warnings, ...unsuppliedInputs(graph.missingInputs, secrets)]) await log.warn(warning);
@@ -30,6 +31,7 @@ async function deploy(project: string): Promise<StackOutputs> {
   const operators = (stack.environment.operators ?? []).map(({ operator }) => operator);
   const live = { client: cluster.client, id: `${getProject()}/${getStack()}`, operators };
   await refuseUnaskedRemoval(live, planned, graph.upstreamOptions);
+  if (!forceUpstream) await refuseSecondUpstream(cluster.client, planned);
   await registerUnits(await Promise.all(planned.map((unit) => markUnit(unit, live))), cluster, waiting);
   return stackOutputs(graph.resources);
 }

@@ -7,6 +7,8 @@ export interface StackSettings {
   readonly environment: string;
   readonly waiting: Waiting;
   readonly secrets: SecretValues;
+  /** Installs upstream operators even where the cluster has them from someone else. */
+  readonly forceUpstream: boolean;
 }
 
 const DEFAULT_TIMEOUT_SECONDS = 1200;
@@ -19,6 +21,7 @@ export function readSettings(): StackSettings {
   return {
     environment: config.get('environment') ?? getStack(),
     waiting: { timeoutMs: timeoutSeconds * 1000, forResources: config.getBoolean('waitForResources') ?? true },
+    forceUpstream: config.getBoolean('forceUpstream') ?? false,
     secrets: parseSecretValues(config.get('secrets')),
   };
 }

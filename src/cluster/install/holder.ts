@@ -34,6 +34,10 @@ export function isInstalledByUs(live: KubeObject): boolean {
   return managersOf(live).includes(INSTALLER);
 }
 
+export function isDeployedByStack(live: KubeObject): boolean {
+  return managersOf(live).includes(PULUMI_MANAGER);
+}
+
 /** The tool that manages a live object, unless `keelson install` has taken it over. */
 export function holderOf(live: KubeObject): string | undefined {
   if (isInstalledByUs(live)) return undefined;

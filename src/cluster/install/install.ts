@@ -1,6 +1,7 @@
 import { UserError } from '../../core/errors';
 import { type Awaited, checkUnit, waitForUnit } from '../readiness';
 import { type Row, rowsOf } from '../rows';
+import { surveyUpstream } from '../upstream-survey';
 import { awaitedUpstream } from '../verify/upstream';
 import { applyInstallable } from './apply';
 import type { Installable } from './installable';
@@ -58,14 +59,15 @@ async function preflight(
   installables: readonly Installable[],
 ): Promise<Map<Installable, Awaited>> {
   const leftAlone = new Map<Installable, Awaited>();
+  const survey = surveyUpstream(client);
   for (const installable of force ? [] : installables) {
     const { name, upstream } = installable;
-    const other = upstream && (await otherManager(client, installable));
+    const other = upstream && (await otherManager(client, installable, survey));
     if (other) {
       progress(`${name}: left as it is, since ${other}; --force replaces it`);
-      leftAlone.set(installable, await awaitedUpstream(client, upstream));
+      leftAlone.set(installable, awaitedUpstream(client, upstream, await survey(upstream.name)));
     } else {
-      await refuseHarm(client, installable);
+      await refuseHarm(client, installable, survey);
     }
   }
   return leftAlone;

@@ -6,8 +6,9 @@ import { displayName, identityOf, type KubeObject } from '../../core/objects';
 import { isOlderVersion } from '../../core/versions';
 import type { Operator } from '../../definition/operator';
 import type { KubeClient } from '../../kube/client';
-import { findDeployments, findNamesakes, watchedBy } from '../deployments';
+import { findDeployments, watchedBy } from '../deployments';
 import { findLive, ifAllowed } from '../lookup';
+import { otherInstall, type UpstreamSurvey } from '../upstream-survey';
 import { holderOf, isInstalledByUs } from './holder';
 import type { Installable } from './installable';
 import { readInventory } from './inventory';
@@ -15,19 +16,19 @@ import { readInventory } from './inventory';
 /** What is looked at before anything is written. */
 
 /** Says who else manages this operator, if anyone does. */
-export async function otherManager(client: KubeClient, installable: Installable): Promise<string | undefined> {
+export async function otherManager(
+  client: KubeClient,
+  installable: Installable,
+  survey: UpstreamSurvey,
+): Promise<string | undefined> {
+  if (installable.upstream) return otherInstall(await survey(installable.upstream.name), isInstalledByUs);
   const telling = [DEPLOYMENT, CRD].flatMap((type) =>
     objectsIn([installable]).filter(({ kind }) => kind === type.kind),
   );
   for (const object of telling) {
-    // Our own manifest, or the original's, is taken over. An upstream one may be of any version, in any namespace.
-    const isUpstreamDeployment = installable.upstream && object.kind === DEPLOYMENT.kind;
-    const found = isUpstreamDeployment
-      ? await findNamesakes(client, object.metadata)
-      : [await findLive(client, object)];
-    if (found.some((live) => live && isInstalledByUs(live))) continue;
-    const [live] = found;
-    const holder = live && (holderOf(live) ?? (isUpstreamDeployment && 'someone else'));
+    // Our own manifest, or the original's, is taken over.
+    const live = await findLive(client, object);
+    const holder = live && holderOf(live);
     if (holder) return `${displayName(live)} is managed by ${holder}`;
   }
   return undefined;
@@ -64,9 +65,9 @@ export function refusal(name: string, harm: string): UserError {
 }
 
 /** Throws where an install would undo or fight another. */
-export async function refuseHarm(client: KubeClient, installable: Installable): Promise<void> {
+export async function refuseHarm(client: KubeClient, installable: Installable, survey: UpstreamSurvey): Promise<void> {
   for (const look of [otherManager, rival, downgrade]) {
-    const harm = await look(client, installable);
+    const harm = await look(client, installable, survey);
     if (harm) throw refusal(installable.name, harm);
   }
 }

@@ -3,6 +3,7 @@ import { UserError } from '../../core/errors';
 import { displayName, identityOf, type KubeObject } from '../../core/objects';
 import { findDeployments } from '../deployments';
 import { findLive, ifAllowed, withoutRepeats } from '../lookup';
+import { surveyUpstream, type UpstreamSurvey } from '../upstream-survey';
 import { holderOf, isInstalledByUs } from './holder';
 import type { Installable } from './installable';
 import { inventoryObject, readInventory } from './inventory';
@@ -29,6 +30,8 @@ interface Found {
   readonly objects: readonly KubeObject[];
   /** Why it is not this call's to remove. */
   readonly other?: string;
+  /** The controller of a second install of an upstream operator, which uses the same CRDs. */
+  readonly twin?: KubeObject;
 }
 
 /** Removes operators, dependants first. Namespaces always stay; CRDs and resources do unless it is a purge. */
@@ -37,12 +40,17 @@ export async function uninstallAll(
   installables: readonly Installable[],
 ): Promise<Removal[]> {
   const { client, confirmPurge } = session;
-  const found = await Promise.all(installables.toReversed().map((installable) => find(session, installable)));
+  const survey = surveyUpstream(client);
+  const found = await Promise.all(installables.toReversed().map((installable) => find(session, installable, survey)));
   const kept = new Map<Found, string>();
   const losses = new Map<Found, Losses>();
   for (const each of found) {
     const cause = session.force ? each.other : await reasonToKeep(session, each, found, [...kept.keys()]);
     if (cause) kept.set(each, cause);
+    else if (confirmPurge && each.twin)
+      throw new UserError(
+        `cannot purge ${each.installable.name}: ${displayName(each.twin)} still uses its resources and CRDs; nothing was deleted`,
+      );
     else if (confirmPurge) losses.set(each, await lossesOf(session, each, found));
   }
   const lost = confirmPurge ? await describeLosses(client, [...losses.values()]) : [];
@@ -74,9 +82,9 @@ async function reasonToKeep(
   return user && `${displayName(user)} still needs it`;
 }
 
-async function find(session: Session, installable: Installable): Promise<Found> {
+async function find(session: Session, installable: Installable, survey: UpstreamSurvey): Promise<Found> {
   const { client, force } = session;
-  const { own, namespace } = installable;
+  const { own, upstream, namespace } = installable;
   const described = objectsIn([installable]);
   const inventory = await readInventory(client, installable);
   const running = (own && !inventory && (await ifAllowed(findDeployments(client, own.operator)))) || [];
@@ -92,7 +100,9 @@ async function find(session: Session, installable: Installable): Promise<Found> 
   const belongs = (object: KubeObject): boolean =>
     inventory ? recorded.has(identityOf(object)) && isInstalledByUs(object) : force === true || !holderOf(object);
   const objects = live.filter((object) => belongs(object) || (holdsData(object) && expected.has(identityOf(object))));
-  return { installable, objects, other: inventory ? undefined : await elsewhere(session, installable, running) };
+  const other = inventory ? undefined : await elsewhere(session, installable, running, survey);
+  const controllers = upstream ? (await survey(upstream.name)).controllers : [];
+  return { installable, objects, other, twin: controllers.find((each) => !expected.has(identityOf(each))) };
 }
 
 /** Why what is installed is not this call's to remove. Another install's cluster-wide roles have the same names. */
@@ -100,12 +110,13 @@ async function elsewhere(
   { client, force }: Session,
   installable: Installable,
   running: readonly KubeObject[],
+  survey: UpstreamSurvey,
 ): Promise<string | undefined> {
   const here = running.find(({ metadata }) => metadata.namespace === installable.namespace);
   if (!here && running[0]) return `it runs as ${displayName(running[0])}; name that namespace with --namespace`;
   if (force) return undefined;
   const holder = here && holderOf(here);
-  return holder ? `${displayName(here)} is managed by ${holder}` : otherManager(client, installable);
+  return holder ? `${displayName(here)} is managed by ${holder}` : otherManager(client, installable, survey);
 }
 
 function lossesOf({ client }: Session, { installable, objects }: Found, all: readonly Found[]): Promise<Losses> {

@@ -9,10 +9,11 @@ import { isJsonObject } from '../../core/json';
 import { displayName, isOfType, type KubeObject, resourceType, type ResourceType } from '../../core/objects';
 import type { Input } from '../../definition/kind';
 import type { KubeClient } from '../../kube/client';
-import { KEYCLOAK_OPERATOR, keycloakWatches } from '../../upstream/keycloak';
-import { findNamesakes, variableOf } from '../deployments';
+import { keycloakWatches } from '../../upstream/keycloak';
+import { variableOf } from '../deployments';
 import { listServed } from '../lookup';
 import type { Finding } from '../readiness';
+import { surveyUpstream } from '../upstream-survey';
 
 /** Something that a resource needs of the cluster. */
 export interface Prerequisite<Answer = Finding> {
@@ -82,8 +83,8 @@ function keycloakPrerequisite({ metadata: { namespace = '' } }: KubeObject): Pre
   return {
     subject: `a Keycloak Operator that watches ${namespace}`,
     async check(client) {
-      const running = await findNamesakes(client, KEYCLOAK_OPERATOR);
-      if (running.length === 0) return { state: 'unknown', cause: `no Deployment is named ${KEYCLOAK_OPERATOR.name}` };
+      const { controllers: running } = await surveyUpstream(client)('keycloak');
+      if (running.length === 0) return { state: 'unknown', cause: 'no Deployment that you may list runs it' };
       return running.some((each) =>
         keycloakWatches(namespace, each.metadata.namespace!, (name) => variableOf(each, name)),
       )

@@ -1,17 +1,14 @@
-import { upstreamOf } from '../../constructs/graph/upstream';
 import { CRD, DEPLOYMENT } from '../../core/builtin-types';
-import * as foreign from '../../core/foreign-types';
 import type { ReadyWhen } from '../../core/health';
-import { mergePatch } from '../../core/json';
-import type { ResourceType } from '../../core/objects';
+import { displayName, type ResourceType } from '../../core/objects';
 import type { KubeClient } from '../../kube/client';
 import type { ObjectKey } from '../../kube/paths';
 import type { WebhookProbe } from '../../upstream/catalog';
 import type { UpstreamRelease } from '../../upstream/select';
-import { findNamesakes } from '../deployments';
 import { holderOf } from '../install/holder';
-import { defaultNamespace, ifAllowed } from '../lookup';
-import type { Awaited } from '../readiness';
+import { defaultNamespace } from '../lookup';
+import type { Awaited, Check } from '../readiness';
+import { kindsOfUpstream, type UpstreamTraces } from '../upstream-survey';
 
 type AwaitedMember = Awaited['members'][number];
 
@@ -28,23 +25,46 @@ export function awaitedDeployment({ name, namespace }: ObjectKey): AwaitedMember
 }
 
 /** What shows that an upstream operator works, whoever installed it. It needs no download. */
-export async function awaitedUpstream(client: KubeClient, release: UpstreamRelease): Promise<Awaited> {
+export function awaitedUpstream(client: KubeClient, release: UpstreamRelease, traces: UpstreamTraces): Awaited {
   const { id: name, namespace, probe } = release;
-  const crds = Object.values<ResourceType>(foreign)
-    .filter(({ apiVersion, kind }) => upstreamOf({ apiVersion, kind, metadata: { name } })[0] === release.name)
-    .map(awaitedCrd);
-  const deployments = release.deployments.map((deployment) => awaitedDeployment({ name: deployment, namespace }));
-
-  const running = (await ifAllowed(findNamesakes(client, deployments[0]!.object.metadata))) ?? [];
-  const crd = await ifAllowed(client.find(CRD, crds[0]!.object));
-  const isHere = running.some(({ metadata }) => metadata.namespace === namespace);
-  const isElsewhere = !isHere && (running.length > 0 || (crd && holderOf(crd)));
-  if (!isElsewhere) return { name, members: [...crds, ...deployments], upstream: release };
-  // Someone chose another namespace, and a chart or OLM other names too, so only what was found can be checked.
-  const moved = probe && mergePatch(probe, { object: { metadata: { namespace: defaultNamespace(client) } } });
+  const crds = kindsOfUpstream(release.name).map(awaitedCrd);
+  const findings = controllerFindings(release, traces);
+  const isInOurPlace = traces.deployments.some(
+    ({ metadata }) => metadata.namespace === namespace && release.deployments.includes(metadata.name),
+  );
+  if (isInOurPlace || [...traces.deployments, ...traces.webhooks, ...traces.crds.filter(holderOf)].length === 0) {
+    const deployments = release.deployments.map((deployment) => awaitedDeployment({ name: deployment, namespace }));
+    // A controller that is missing here has a row of its own.
+    const doubled = traces.controllers.length > 0 ? findings : [];
+    return { name, members: [...crds, ...deployments], findings: doubled, upstream: release };
+  }
   return {
     name,
-    members: [...crds, ...running.map(({ metadata }) => awaitedDeployment(metadata))],
-    upstream: { probe: moved as WebhookProbe | undefined },
+    members: [...crds, ...traces.deployments.map(({ metadata }) => awaitedDeployment(metadata))],
+    findings,
+    upstream: { probe: probe && inNamespace(probe, defaultNamespace(client)) },
   };
+}
+
+function controllerFindings(
+  { probe }: UpstreamRelease,
+  { controllers, webhooks, isComplete }: UpstreamTraces,
+): Check[] {
+  const subject = 'its controller';
+  // An operator with no webhook may well run once for each namespace.
+  if (probe && new Set(controllers.map(({ metadata }) => metadata.namespace)).size > 1) {
+    const cause = `it runs as ${controllers.map(displayName).join(' and as ')}, which work on the same resources; remove one`;
+    return [{ subject, state: 'failed', cause }];
+  }
+  if (controllers.length > 0) return [];
+  const unseen = (cause: string): Check[] => [{ subject, state: 'unknown', cause, blocks: false }];
+  if (!isComplete) return unseen('you may not list the Deployments of all namespaces');
+  if (webhooks.some((each) => each.webhooks?.some(({ clientConfig }) => clientConfig.url)))
+    return unseen('it seems to run outside the cluster, as its webhook does');
+  const cause = 'no Deployment runs it; mend that install, or replace it with "keelson install upstream --force"';
+  return [{ subject, state: 'failed', cause }];
+}
+
+function inNamespace(probe: WebhookProbe, namespace: string): WebhookProbe {
+  return { ...probe, object: { ...probe.object, metadata: { ...probe.object.metadata, namespace } } };
 }

@@ -16,6 +16,7 @@ import { findDeployments, type LiveDeployment, watchedBy } from '../deployments'
 import { ifAllowed, kubernetesVersion, listResources, type LiveResource } from '../lookup';
 import { type Awaited, checkUnit } from '../readiness';
 import { type Row, rowsOf } from '../rows';
+import { surveyUpstream } from '../upstream-survey';
 import { checkAccess, checkOperatorAccess } from './permissions';
 import { hostPrerequisites, inputPrerequisite, objectPrerequisites, type Prerequisite } from './prerequisites';
 import { awaitedCrd, awaitedDeployment, awaitedUpstream } from './upstream';
@@ -54,7 +55,10 @@ async function operatorRows(client: KubeClient, unit: Awaited): Promise<Row[]> {
 }
 
 async function upstreamRows(client: KubeClient, releases: readonly UpstreamRelease[]): Promise<Row[]> {
-  const rows = releases.map(async (release) => operatorRows(client, await awaitedUpstream(client, release)));
+  const survey = surveyUpstream(client);
+  const rows = releases.map(async (release) =>
+    operatorRows(client, awaitedUpstream(client, release, await survey(release.name))),
+  );
   return (await Promise.all(rows)).flat();
 }
 

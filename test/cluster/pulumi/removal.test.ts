@@ -8,6 +8,7 @@ import { PLATFORM } from '../../../src/operators/ilm/platform/declaration';
 import { ControlPlane } from '../../../src/testing/control-plane';
 import { configMap, graphOf, MANAGED, platformWith } from '../../support/environment';
 import { describeWith } from '../../support/needs';
+import { upstreamRecognition } from './upstream-recognition';
 
 describeWith(['etcd', 'kube-apiserver'], 'what a Pulumi stack may delete', () => {
   let plane: ControlPlane;
@@ -15,6 +16,8 @@ describeWith(['etcd', 'kube-apiserver'], 'what a Pulumi stack may delete', () =>
     plane = await ControlPlane.start({ crds: ilm.kinds.map(toCrd), controllers: false });
   });
   afterAll(() => plane?.stop());
+
+  describe('an upstream operator that someone else installed', () => upstreamRecognition(() => plane));
 
   const stackOf = (id: string): LiveStack => ({ client: plane.client, id, operators: [ilm] });
 

@@ -130,12 +130,12 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager'], 'waiting for
     expect(onProgress.mock.calls).toEqual([[[expect.objectContaining({ state: 'failed' })]]]);
   });
 
-  test.concurrent('a webhook is ready when a dry run gets through it', async () => {
+  test.concurrent('a webhook that is missing, dead or ignored is never called ready', async () => {
     const namespace = await plane.namespace('guarded', { guarded: 'yes' });
     const unit: Awaited = {
       name: 'guard',
       members: [],
-      upstream: { probe: { type: WIDGET, object: widget(namespace) } },
+      upstream: { probe: { type: WIDGET, object: widget(namespace), webhookPrefix: 'guard.' } },
     };
     const webhook = {
       name: 'guard.example.com',
@@ -150,6 +150,9 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager'], 'waiting for
       const configuration = { ...header, metadata: { name: 'guard' }, webhooks: [{ ...webhook, failurePolicy }] };
       return plane.apply([configuration]);
     };
+    expect(await checkUnit(plane.client, unit)).toMatchObject([
+      { state: 'waiting', cause: expect.stringContaining('registers it') },
+    ]);
     await register('Fail');
     await eventually(async () =>
       expect(await checkUnit(plane.client, unit)).toEqual([
@@ -162,6 +165,9 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager'], 'waiting for
     );
     await register('Ignore');
     await waitForUnit(plane.client, unit, PATIENT);
+    expect(await checkUnit(plane.client, unit)).toMatchObject([
+      { state: 'unknown', cause: expect.stringContaining('Ignore') },
+    ]);
     expect(await plane.client.list(WIDGET, { namespace })).toEqual([]);
   });
 });

@@ -34,8 +34,11 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager', 'upstream'], 
 
   test("someone else's install in another namespace is neither doubled nor stripped of its roles", async () => {
     const labels = { app: 'theirs' };
-    const template = { metadata: { labels }, spec: { containers: [{ name: 'a', image: 'a' }] } };
-    const theirs = { namespace: 'default', name: 'keycloak-operator' };
+    const template = {
+      metadata: { labels },
+      spec: { containers: [{ name: 'a', image: 'mirror.example/keycloak/keycloak-operator:26.0.0' }] },
+    };
+    const theirs = { namespace: 'default', name: 'sso' };
     const role = { name: 'keycloakcontroller-cluster-role' };
     await plane.apply([
       {
@@ -47,12 +50,28 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager', 'upstream'], 
       { apiVersion: CLUSTER_ROLE.apiVersion, kind: CLUSTER_ROLE.kind, metadata: role },
     ] as any);
     const install = await run('install', '--no-wait', ...only('keycloak'));
-    expect(install.stderr).toContain('left as it is, since Deployment default/keycloak-operator');
-    expect(install.stdout).toContain('Deployment default/keycloak-operator');
+    expect(install.stderr).toContain('left as it is, since Deployment default/sso');
+    expect(install.stdout).toContain('Deployment default/sso');
     expect((await run('uninstall', ...only('keycloak'))).stdout).toContain('keycloak: kept');
     expect(await plane.client.find(CLUSTER_ROLE, role)).toBeDefined();
     await plane.client.delete(DEPLOYMENT, theirs);
     await plane.client.delete(CLUSTER_ROLE, role);
+  });
+
+  test('cert-manager under other names is neither doubled nor purged', async () => {
+    const labels = { app: 'certs' };
+    const containers = [{ name: 'a', image: 'quay.io/jetstack/cert-manager-controller:v1.19.0' }];
+    const theirs = { namespace: 'default', name: 'certs-cert-manager' };
+    const spec = { selector: { matchLabels: labels }, template: { metadata: { labels }, spec: { containers } } };
+    await plane.apply([{ apiVersion: 'apps/v1', kind: 'Deployment', metadata: theirs, spec }] as any);
+    const install = await run('install', '--no-wait', ...only('cert-manager'));
+    expect(install.stderr).toContain('left as it is, since Deployment default/certs-cert-manager');
+    expect(await plane.client.find(NAMESPACE, { name: 'cert-manager' })).toBeUndefined();
+    expect((await run('verify', ...only('cert-manager'))).code).toBe(1);
+    expect((await run('uninstall', ...only('cert-manager'))).stdout).toContain('cert-manager: kept');
+    const purge = await run('uninstall', '--purge', '--yes', '--force', ...only('cert-manager'));
+    expect(purge).toMatchObject({ code: 1, stderr: expect.stringContaining('certs-cert-manager still uses') });
+    await plane.client.delete(DEPLOYMENT, theirs);
   });
 
   test('nothing follows cert-manager until its webhook answers', async () => {
@@ -65,12 +84,19 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager', 'upstream'], 
   });
 
   test('a second run finishes the work', async () => {
-    // No pod runs here, so no webhook can answer.
-    const removeWebhooks = async () => {
+    // No pod runs here, so each webhook is told to let everything through.
+    const matchConditions = [{ name: 'never', expression: 'false' }];
+    const bypassWebhooks = async () => {
       for (const type of WEBHOOKS)
-        for (const each of await plane.client.list(type)) await plane.client.delete(type, each);
+        for (const each of (await plane.client.list(type)) as any[]) {
+          if (each.webhooks[0].matchConditions) continue;
+          await plane.client.update(type, {
+            ...each,
+            webhooks: each.webhooks.map((one) => ({ ...one, matchConditions })),
+          });
+        }
     };
-    standIns.push(repeat(removeWebhooks, 500));
+    standIns.push(repeat(bypassWebhooks, 500));
     const result = await run('install', '-o', 'json');
     expect(result).toMatchObject({ code: 0 });
     const states = JSON.parse(result.stdout).checks.map(({ of, state }) => `${of} ${state}`);

@@ -1,0 +1,21 @@
+import { isDeployedByStack } from '../../cluster/install/holder';
+import { otherInstall, surveyUpstream } from '../../cluster/upstream-survey';
+import type { Unit } from '../../constructs/graph/types';
+import { UserError } from '../../core/errors';
+import type { KubeClient } from '../../kube/client';
+
+/** Stops an update that would double, or overwrite, an upstream operator that no stack has installed. */
+export async function refuseSecondUpstream(client: KubeClient, units: readonly Unit[]): Promise<void> {
+  const survey = surveyUpstream(client);
+  const releases = units.flatMap(({ upstream }) => upstream ?? []);
+  const problems = releases.map(async ({ name, displayName }) => {
+    const other = otherInstall(await survey(name), isDeployedByStack);
+    if (!other) return [];
+    return (
+      `the cluster already has ${displayName}: ${other}. Set upstream.${name} to 'preinstalled' to use that one, ` +
+      'or run "pulumi config set forceUpstream true" to install all the same'
+    );
+  });
+  const found = (await Promise.all(problems)).flat();
+  if (found.length > 0) throw new UserError(found.join('\n'));
+}

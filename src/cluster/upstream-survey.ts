@@ -1,0 +1,113 @@
+import { upstreamOf } from '../constructs/graph/upstream';
+import { CRD, DEPLOYMENT, SERVICE } from '../core/builtin-types';
+import * as foreign from '../core/foreign-types';
+import { displayName, type KubeObject, type ResourceType } from '../core/objects';
+import type { KubeClient } from '../kube/client';
+import { CATALOG, type UpstreamName } from '../upstream/catalog';
+import { roleOfImage } from '../upstream/recognition';
+import type { LiveDeployment } from './deployments';
+import { holderOf } from './install/holder';
+import { ifAllowed, withoutRepeats } from './lookup';
+import { VALIDATING_WEBHOOK_CONFIGURATION, type WebhookConfiguration, webhooksFor } from './webhooks';
+
+/** What a cluster has of one upstream operator, whoever installed it and under whatever names. */
+export interface UpstreamTraces {
+  readonly deployments: readonly LiveDeployment[];
+  /** Those of them that run its controller. */
+  readonly controllers: readonly LiveDeployment[];
+  readonly webhooks: readonly WebhookConfiguration[];
+  readonly crds: readonly KubeObject[];
+  /** False where the caller may not list the Deployments of all namespaces. */
+  readonly isComplete: boolean;
+}
+
+export type UpstreamSurvey = (name: UpstreamName) => Promise<UpstreamTraces>;
+
+/** The kinds of an upstream operator that Keelson uses. */
+export function kindsOfUpstream(name: UpstreamName): ResourceType[] {
+  return Object.values<ResourceType>(foreign).filter(
+    ({ apiVersion, kind }) => upstreamOf({ apiVersion, kind, metadata: { name } })[0] === name,
+  );
+}
+
+/** Lists the cluster's Deployments and webhooks once, when it is first asked, for any number of operators. */
+export function surveyUpstream(client: KubeClient): UpstreamSurvey {
+  let lists: Promise<[LiveDeployment[] | undefined, WebhookConfiguration[] | undefined]> | undefined;
+  return async (name) => {
+    lists ??= Promise.all([
+      ifAllowed(client.list(DEPLOYMENT)),
+      ifAllowed(client.list(VALIDATING_WEBHOOK_CONFIGURATION)),
+    ]);
+    const [all, configurations = []] = await lists;
+    const { namespace, probe } = CATALOG[name];
+    const visible = all ?? (await ifAllowed(client.list(DEPLOYMENT, { namespace }))) ?? [];
+    const webhooks = configurations.filter((each) => probe && webhooksFor(probe, each).length > 0);
+    const crds = await findCrds(client, name);
+    const servers = await webhookServers(client, name, webhooks, visible);
+    return { ...recognise(name, visible, servers, crds.length > 0), webhooks, crds, isComplete: all !== undefined };
+  };
+}
+
+async function findCrds(client: KubeClient, name: UpstreamName): Promise<KubeObject[]> {
+  const found = kindsOfUpstream(name).map(({ plural, group }) =>
+    ifAllowed(client.find(CRD, { name: `${plural}.${group}` })),
+  );
+  return (await Promise.all(found)).filter((crd) => crd !== undefined);
+}
+
+/** The Deployments behind the Services that the operator's webhooks call. */
+async function webhookServers(
+  client: KubeClient,
+  name: UpstreamName,
+  configurations: readonly WebhookConfiguration[],
+  deployments: readonly LiveDeployment[],
+): Promise<LiveDeployment[]> {
+  const called = configurations
+    .flatMap((configuration) => webhooksFor(CATALOG[name].probe!, configuration))
+    .flatMap(({ clientConfig }) => clientConfig.service ?? []);
+  const services = await Promise.all(called.map((service) => ifAllowed(client.find(SERVICE, service))));
+  return deployments.filter(({ metadata, spec }) =>
+    services.some((service) => {
+      const selector = Object.entries(service?.spec?.selector ?? {});
+      return (
+        service?.metadata.namespace === metadata.namespace &&
+        selector.length > 0 &&
+        selector.every(([label, value]) => spec!.template.metadata?.labels?.[label] === value)
+      );
+    }),
+  );
+}
+
+function recognise(
+  name: UpstreamName,
+  all: readonly LiveDeployment[],
+  servers: readonly LiveDeployment[],
+  hasCrds: boolean,
+): Pick<UpstreamTraces, 'deployments' | 'controllers'> {
+  const { namespace, deployments: names } = CATALOG[name];
+  // Init containers do not count: each CloudNativePG pooler has one with the operator's image.
+  const running = (role: string): LiveDeployment[] =>
+    all.filter(({ spec }) =>
+      spec!.template.spec!.containers.some(({ image = '' }) => roleOfImage(name, image) === role),
+    );
+  const [byImage, helpers] = [running('controller'), running('helper')];
+  const inOurPlace = all.filter(({ metadata }) => metadata.namespace === namespace && names.includes(metadata.name));
+  // A site may have rebuilt the image under any name. Only then, and only beside the CRDs, does a name count.
+  const named = (hasCrds ? all : inOurPlace).filter(({ metadata }) =>
+    [metadata.name, metadata.labels?.['app.kubernetes.io/name']].includes(names[0]),
+  );
+  const rebuilt = servers.filter((server) => !helpers.includes(server));
+  const controllers = [byImage, named, rebuilt].find((found) => found.length > 0) ?? [];
+  return { controllers, deployments: withoutRepeats([...controllers, ...helpers, ...servers, ...inOurPlace]) };
+}
+
+/** Says what shows that someone else has installed the operator, unless the caller has an install of its own. */
+export function otherInstall(
+  { deployments, webhooks, crds }: UpstreamTraces,
+  isOurs: (live: KubeObject) => boolean,
+): string | undefined {
+  if (deployments.some(isOurs)) return undefined;
+  // CRDs outlive their operator, so they count only while another tool holds them.
+  const live = [...deployments, ...webhooks, ...crds.filter(holderOf)].find((each) => !isOurs(each));
+  return live && `${displayName(live)} is managed by ${holderOf(live) ?? 'someone else'}`;
+}

@@ -1,0 +1,52 @@
+import type { ValidatingWebhook, ValidatingWebhookConfiguration } from 'kubernetes-types/admissionregistration/v1';
+import { READY, waiting } from '../core/health';
+import { type KubeObject, resourceType } from '../core/objects';
+import type { KubeClient } from '../kube/client';
+import { isApiError } from '../kube/errors';
+import type { WebhookProbe } from '../upstream/catalog';
+import { ifAllowed } from './lookup';
+import type { Finding } from './readiness';
+
+export const VALIDATING_WEBHOOK_CONFIGURATION = resourceType<ValidatingWebhookConfiguration>(
+  'admissionregistration.k8s.io/v1',
+  'ValidatingWebhookConfiguration',
+  'validatingwebhookconfigurations',
+  'Cluster',
+);
+
+export type WebhookConfiguration = KubeObject & Pick<ValidatingWebhookConfiguration, 'webhooks'>;
+
+/** The operator's own webhooks for the probe's kind. A policy engine may have rules for that kind too. */
+export function webhooksFor(probe: WebhookProbe, { webhooks = [] }: WebhookConfiguration): ValidatingWebhook[] {
+  return webhooks.filter(
+    ({ name, rules = [] }) =>
+      name.startsWith(probe.webhookPrefix) && rules.some(({ apiGroups }) => apiGroups?.includes(probe.type.group)),
+  );
+}
+
+/**
+ * A webhook's pod can be ready before the API server trusts its certificate, so only a real call tells. A dry run
+ * also passes where there is nothing to call, or where a failed call is ignored.
+ */
+export async function checkWebhook(client: KubeClient, probe: WebhookProbe): Promise<Finding> {
+  const configurations = await ifAllowed(client.list(VALIDATING_WEBHOOK_CONFIGURATION));
+  const webhooks = configurations?.flatMap((configuration) => webhooksFor(probe, configuration));
+  if (webhooks?.length === 0) return waiting('no ValidatingWebhookConfiguration registers it');
+  try {
+    await client.create(probe.type, probe.object, { dryRun: true });
+  } catch (error) {
+    // A webhook that turns the probe down has answered.
+    const denier = isApiError(error) && /admission webhook "(.*?)" denied the request/.exec(error.message)?.[1];
+    if (denier) return denier.startsWith(probe.webhookPrefix) ? READY : unproven(`${denier} refused the dry run`);
+    if (isApiError(error, 404)) return waiting(error.message);
+    throw error;
+  }
+  if (!webhooks) return unproven('a dry run passed, but you may not list the webhooks to see that one was called');
+  return webhooks.every(({ failurePolicy }) => failurePolicy === 'Ignore')
+    ? unproven('its failurePolicy is Ignore, so a dry run passes whether it answers or not')
+    : READY;
+}
+
+function unproven(cause: string): Finding {
+  return { state: 'unknown', cause, blocks: false };
+}
