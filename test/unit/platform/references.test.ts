@@ -10,7 +10,6 @@ const keysOf = (kind: string, name: string, keys: string[] = []) => [
 ];
 const login = (name: string) => keysOf('Secret', name, ['username', 'password']);
 const tlsSecret = (name: string) => keysOf('Secret', name, ['tls.crt', 'tls.key', 'ca.crt']);
-const issuerIsNamed = ({ metadata }: any) => metadata.annotations?.['cert-manager.io/issuer-kind'];
 
 /** What comes to exist because of an object, by the work of Kubernetes or of an upstream operator. */
 const PROVIDES: Record<string, (object: any, name: string) => string[]> = {
@@ -18,9 +17,6 @@ const PROVIDES: Record<string, (object: any, name: string) => string[]> = {
   Secret: ({ stringData }, name) => keysOf('Secret', name, Object.keys(stringData)),
   Service: ({ spec }, name) => spec.ports.flatMap((port: any) => [`${name}:${port.port}`, `${name}:${port.name}`]),
   Certificate: ({ spec }) => tlsSecret(spec.secretName),
-  Ingress: (ingress) => (issuerIsNamed(ingress) ? tlsSecret(ingress.spec.tls[0].secretName) : []),
-  Gateway: (gateway) =>
-    issuerIsNamed(gateway) ? tlsSecret(gateway.spec.listeners[1].tls.certificateRefs[0].name) : [],
   Cluster: (_, name) => [...login(`${name}-app`), `${name}-rw:5432`],
   Pooler: (_, name) => [`${name}:5432`],
   RabbitmqCluster: (_, name) => [`${name}:5672`, `${name}:15672`],
@@ -51,7 +47,6 @@ const REFERS: Record<string, (value: any) => string[]> = {
   scaleTargetRef: ({ kind, name }) => [`${kind} ${name}`],
   roleRef: ({ kind, name }) => [`${kind} ${name}`],
   issuerRef: ({ kind, name }) => (kind === 'Issuer' ? [`Issuer ${name}`] : []),
-  'cert-manager.io/issuer': (name) => [`Issuer ${name}`],
   parentRefs: ([{ name }]) => (name === 'platform-edge' ? [`Gateway ${name}`] : []),
   backend: ({ service }) => [`${service.name}:${service.port.number}`],
   backendRefs: ([{ name, port }]) => [`${name}:${port}`],

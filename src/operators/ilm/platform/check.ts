@@ -7,6 +7,7 @@ import { componentsOf, INFRASTRUCTURE, type Infrastructure, isManaged, settingsO
 import type { ComponentKey } from './names';
 import { overrideProblem } from './render/overrides';
 import { KONG_ADMIN_PORT, KONG_STATUS_PORT } from './render/ports';
+import { checkShimAnnotations } from './render/shim-annotations';
 import type { Platform, PlatformSpec } from './schema';
 import { DEFAULT_VERSION, findVersion, type PlatformVersion, VERSIONS, wantedVersion } from './versions';
 
@@ -37,6 +38,7 @@ export function checkPlatform(platform: Platform): FieldProblem[] {
     ...INFRASTRUCTURE.filter((part) => isManaged(spec, part)).flatMap((part) => checkManaged(platform, part)),
     ...componentsOf(spec, version ?? DEFAULT_VERSION).flatMap((key) => checkComponent(spec, key)),
     ...podProblems(spec, version ?? DEFAULT_VERSION),
+    ...checkShimAnnotations(spec),
   ];
 }
 

@@ -1,4 +1,5 @@
 import { CONFIG_MAP, DEPLOYMENT, SECRET, STATEFUL_SET } from '../../../core/builtin-types';
+import { CERTIFICATE } from '../../../core/foreign-types';
 import type { KubeObject, ResourceType } from '../../../core/objects';
 import type { View } from '../../../core/view';
 import { belongsTo, OWNER } from '../../../runtime/stamp';
@@ -26,9 +27,12 @@ export async function observe(view: View<Platform>, choices: Choices): Promise<F
     ...choices,
     secret(name) {
       const secret = secrets.get(name);
-      return secret && { uid: secret.metadata.uid!, data: contentOfObject(secret) };
+      return (
+        secret && { uid: secret.metadata.uid!, data: contentOfObject(secret), annotations: secret.metadata.annotations }
+      );
     },
     configMap: (name) => configMaps.get(name),
+    certificates: view.list(CERTIFICATE),
     workload: (name) => liveWorkloads(view, name)[0],
   };
 }

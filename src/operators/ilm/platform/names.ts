@@ -22,6 +22,7 @@ export const TRUSTED_CERTIFICATES_SECRET = 'trusted-certificates';
 export const ADMIN_CERTIFICATE = 'admin-certificate';
 export const ADMIN_CERTIFICATE_SECRET = 'admin-certificate-secret';
 export const CERTIFICATE_HEADER = 'ssl-client-cert';
+export const OWN_GATEWAY = 'platform-edge';
 export const OIDC_CLIENT_ID = 'ilm';
 export const OIDC_SECRET_KEY = 'clientSecret';
 export const VERSION_ANNOTATION = 'otilm.com/platform-version';

@@ -1,6 +1,7 @@
 import type { Deployment, StatefulSet } from 'kubernetes-types/apps/v1';
 import type { ResourceRequirements } from 'kubernetes-types/core/v1';
-import type { KubeObject, ResourceType } from '../../../../core/objects';
+import type { Certificate } from '../../../../../imports/cert-manager';
+import type { KubeObject, ResourceType, Wire } from '../../../../core/objects';
 import type { Content } from '../../shared/checksum';
 import { DEFAULT_REGISTRY, DEFAULT_REPOSITORY, resolveImage } from '../../shared/image';
 import type { Image } from '../../shared/schema';
@@ -12,6 +13,7 @@ export interface ObservedSecret {
   /** Keys the checksums of its values, so that they tell nothing to someone who cannot read it. */
   readonly uid: string;
   readonly data: Content;
+  readonly annotations?: Readonly<Record<string, string>>;
 }
 
 /** All that rendering knows besides the Platform. Lookups are by name, in the Platform's namespace. */
@@ -22,6 +24,8 @@ export interface Facts {
   secret(name: string): ObservedSecret | undefined;
   configMap(name: string): { readonly data?: Content } | undefined;
   workload?(name: string): Deployment | StatefulSet | undefined;
+  /** All Certificates of the namespace, whoever made them. Omitted where no cluster is at hand. */
+  readonly certificates?: readonly Wire<Certificate>[];
   /** As fetched from Keycloak. When omitted, the stored one stays. */
   readonly oidcClientSecret?: string;
   /** Workloads to keep at zero pods. */

@@ -1,28 +1,19 @@
 import { INGRESS, ROLE, ROLE_BINDING } from '../../../../core/builtin-types';
-import { CERTIFICATE, GATEWAY, HTTP_ROUTE, ISSUER, OPENSHIFT_ROUTE } from '../../../../core/foreign-types';
+import { CERTIFICATE, GATEWAY, HTTP_ROUTE, OPENSHIFT_ROUTE } from '../../../../core/foreign-types';
 import type { AnyObject, KubeObject } from '../../../../core/objects';
-import {
-  adminCertificate,
-  edgeNeedsCertManager,
-  edgeTlsSecret,
-  edgeTlsSource,
-  isManaged,
-  publicHost,
-} from '../features';
-import { CERTIFICATE_HEADER, nameOf } from '../names';
+import { adminCertificate, edgeNeedsCertManager, edgeTlsSecret, isManaged, publicHost } from '../features';
+import { CERTIFICATE_HEADER, nameOf, OWN_GATEWAY } from '../names';
 import type { PlatformSpec } from '../schema';
-import { EDGE_ISSUER, internalCa, type IssuerRef, issuerRefOf } from './certificates';
 import { type Context, header, objectOf, when } from './context';
+import { renderEdgeCertificate } from './edge-certificate';
 import { GATEWAY_PORT_NAME } from './gateway';
 import { serviceAddress } from './ports';
 import { trustedBundle } from './secrets';
 
-const OWN_GATEWAY = 'platform-edge';
 const ROLE_LABEL = 'platform-edge';
 const INGRESS_ROLE_LABEL = 'ilm-platform-core';
 const ISSUER_ANNOTATION = /^cert-manager\.io\/(cluster-issuer|issuer|issuer-kind|issuer-group)$/;
 const NGINX = 'nginx.ingress.kubernetes.io';
-const ACME_HOSTS = { production: 'acme-v02.api.letsencrypt.org', staging: 'acme-staging-v02.api.letsencrypt.org' };
 
 /** Core believes this header. A Route or our own Gateway never sets it, so it could only be forged. */
 const DROP_CERTIFICATE_HEADER = {
@@ -30,24 +21,11 @@ const DROP_CERTIFICATE_HEADER = {
   gateway: [{ type: 'RequestHeaderModifier' as const, requestHeaderModifier: { remove: [CERTIFICATE_HEADER] } }],
 };
 
-function edgeIssuer(spec: PlatformSpec): IssuerRef | undefined {
-  if (!edgeNeedsCertManager(spec)) return undefined;
-  const own = edgeTlsSource(spec) === 'issuerRef' ? spec.edge?.tls?.issuerRef : undefined;
-  return issuerRefOf(own ?? EDGE_ISSUER);
-}
-
-function issuerAnnotations(spec: PlatformSpec): Record<string, string> {
-  const issuer = edgeIssuer(spec);
-  if (!issuer) return {};
-  return {
-    [`cert-manager.io/${issuer.kind === 'ClusterIssuer' ? 'cluster-issuer' : 'issuer'}`]: issuer.name,
-    'cert-manager.io/issuer-kind': issuer.kind,
-    ...(issuer.group && { 'cert-manager.io/issuer-group': issuer.group }),
-  };
-}
-
-function userAnnotations({ edge }: PlatformSpec): Record<string, string> {
-  return Object.fromEntries(Object.entries(edge?.annotations ?? {}).filter(([key]) => !ISSUER_ANNOTATION.test(key)));
+/** Without those that would have cert-manager make a second Certificate for the same Secret. */
+function userAnnotations(spec: PlatformSpec): Record<string, string> {
+  const startsShim = (key: string): boolean =>
+    ISSUER_ANNOTATION.test(key) || (key === 'kubernetes.io/tls-acme' && edgeNeedsCertManager(spec));
+  return Object.fromEntries(Object.entries(spec.edge?.annotations ?? {}).filter(([key]) => !startsShim(key)));
 }
 
 /** What ingress-nginx needs for each way of signing in. Other controllers ignore it. */
@@ -70,27 +48,11 @@ function signInAnnotations({ platform, spec }: Context): Record<string, string> 
   };
 }
 
-function acmeIssuer({ platform, spec: { edge } }: Context): KubeObject {
-  const { email, environment = 'production' } = edge?.tls?.letsEncrypt ?? {};
-  const parentRefs = [{ kind: 'Gateway', name: OWN_GATEWAY, namespace: platform.metadata.namespace }];
-  const http01 =
-    edge?.type === 'gatewayAPI'
-      ? { gatewayHTTPRoute: { parentRefs } }
-      : { ingress: { class: edge?.className || undefined } };
-  const acme = {
-    server: `https://${ACME_HOSTS[environment]}/directory`,
-    email,
-    privateKeySecretRef: { name: `letsencrypt-${environment}` },
-    solvers: [{ http01 }],
-  };
-  return objectOf(platform, ISSUER, { name: EDGE_ISSUER.name, role: EDGE_ISSUER.name }, { acme });
-}
-
 function ingress(context: Context, host: string): KubeObject[] {
   const { platform, spec } = context;
   const gateway = serviceAddress(spec, 'gateway');
   const backend = { service: { name: gateway.host, port: { number: gateway.port } } };
-  const annotations = { ...signInAnnotations(context), ...userAnnotations(spec), ...issuerAnnotations(spec) };
+  const annotations = { ...signInAnnotations(context), ...userAnnotations(spec) };
   const body = {
     ingressClassName: spec.edge?.className || undefined,
     tls: [{ hosts: [host], secretName: edgeTlsSecret(spec) }],
@@ -108,7 +70,7 @@ function gatewayApi({ platform, spec }: Context, hostname: string): KubeObject[]
     { name: 'http', protocol: 'HTTP', port: 80, ...listener },
     { name: 'https', protocol: 'HTTPS', port: 443, ...listener, tls },
   ];
-  const ownGateway = { name: OWN_GATEWAY, role: ROLE_LABEL, annotations: issuerAnnotations(spec) };
+  const ownGateway = { name: OWN_GATEWAY, role: ROLE_LABEL };
   const filters = parentRef || spec.core?.clientCertHeader ? undefined : DROP_CERTIFICATE_HEADER.gateway;
   const route = {
     parentRefs: [parentRef ?? { name: OWN_GATEWAY }],
@@ -140,7 +102,6 @@ function openShiftRoute(context: Context, host: string): KubeObject[] {
   const { platform, spec } = context;
   const identity = { name: nameOf(platform, 'edge'), role: ROLE_LABEL };
   const secretName = edgeTlsSecret(spec);
-  const issuerRef = edgeIssuer(spec);
   const route = objectOf(
     platform,
     OPENSHIFT_ROUTE,
@@ -159,25 +120,22 @@ function openShiftRoute(context: Context, host: string): KubeObject[] {
       },
     },
   );
-  const certificate =
-    issuerRef && objectOf(platform, CERTIFICATE, identity, { secretName, dnsNames: [host], issuerRef });
-  return [...(certificate ? [certificate] : []), ...routerAccess(context, identity.name), route];
+  return [...routerAccess(context, identity.name), route];
 }
 
 const EDGES = { ingress, gatewayAPI: gatewayApi, route: openShiftRoute };
 
 /** Whether the object carries the traffic of any type of edge. */
-export function isOfEdge({ metadata }: KubeObject): boolean {
-  return [ROLE_LABEL, INGRESS_ROLE_LABEL].includes(metadata.labels?.['app.kubernetes.io/component'] ?? '');
+export function isOfEdge({ kind, metadata }: KubeObject): boolean {
+  return (
+    kind !== CERTIFICATE.kind &&
+    [ROLE_LABEL, INGRESS_ROLE_LABEL].includes(metadata.labels?.['app.kubernetes.io/component'] ?? '')
+  );
 }
 
 export function renderEdge(context: Context): KubeObject[] {
   const { platform, spec } = context;
   const host = publicHost(spec);
   if (!spec.edge?.enabled || !host) return [];
-  return [
-    ...when(edgeTlsSource(spec) === 'internal', ...internalCa(platform)),
-    ...when(edgeTlsSource(spec) === 'letsEncrypt', acmeIssuer(context)),
-    ...EDGES[spec.edge.type](context, host),
-  ];
+  return [...renderEdgeCertificate(context, host), ...EDGES[spec.edge.type](context, host)];
 }

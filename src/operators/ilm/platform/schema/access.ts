@@ -15,7 +15,10 @@ const edgeTls = withRules(
       .enum(['internal', 'letsEncrypt', 'secret', 'issuerRef'])
       .default('internal')
       .describe("A CA made for this platform, Let's Encrypt, a Secret of yours, or a cert-manager issuer of yours."),
-    secretRef: z.string().optional().describe('The TLS Secret to read or to fill; ilm-ingress-tls when omitted.'),
+    secretRef: z
+      .string()
+      .optional()
+      .describe('The TLS Secret to read or to fill; ilm-ingress-tls when omitted. One of yours is never overwritten.'),
     letsEncrypt: z
       .object({
         email: z.string().optional().describe('The contact of the ACME account.'),
@@ -63,6 +66,16 @@ export const edge = withRules(
       .describe('An Ingress, a Gateway API HTTPRoute, or an OpenShift Route.'),
     host: hostName.optional().describe('The public name; common.hostName when omitted.'),
     className: z.string().optional().describe("The IngressClass of the Ingress, and of Let's Encrypt challenges."),
+    controller: z
+      .enum(['traefik', 'nginx', 'envoyGateway', 'other'])
+      .optional()
+      .describe('The program that serves the class or the parent Gateway, where its name does not show that.'),
+    listenerClientAuth: z
+      .enum(['existing', 'managed'])
+      .optional()
+      .describe(
+        "For a Route, or Traefik by Gateway API. existing: it asks for client certificates. managed: creates Traefik's default TLSOption.",
+      ),
     annotations: stringMap().optional().describe("Annotations for the Ingress or Route, laid over the operator's."),
     tls: edgeTls.optional().describe('Where the server certificate comes from; an internal CA when omitted.'),
     gatewayAPI: gatewayApi.optional().describe('The Gateway, with type gatewayAPI.'),
@@ -123,7 +136,9 @@ export const networkPolicy = z.object({
   ingressNamespace: z
     .string()
     .optional()
-    .describe("The namespace that may reach the gateway; ingress-nginx when omitted, or OpenShift's routers."),
+    .describe(
+      "Where the edge's pods run. When omitted: ingress-nginx for nginx, the routers for a Route, and otherwise unknown.",
+    ),
   monitoringNamespace: z
     .string()
     .optional()

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { containerPort, resourceRequirements, toleration, volumeMount } from '../../../../definition/core-schemas';
 import { anyJson, int32, keyedBy, opaque, stringMap, withRules } from '../../../../definition/schema';
 import * as shared from '../../shared/schema';
-import { has, hostName, implies, is, word } from './values';
+import { cidr, has, headerName, hostName, implies, is, word } from './values';
 
 const names = z.array(z.string());
 const off = z.boolean().default(false);
@@ -83,7 +83,9 @@ export const core = withRules(
     clientCertHeader: z
       .string()
       .optional()
-      .describe("The header in which the edge passes a client's certificate; ssl-client-cert when omitted."),
+      .describe(
+        'The header that core reads a certificate from; ssl-client-cert when omitted. Setting it vouches that your edge fills it.',
+      ),
     instanceId: int32()
       .min(0)
       .max(65535)
@@ -137,17 +139,60 @@ export const feAdministrator = component.extend({
 
 export const utils = component.extend({ enabled: off.describe('Runs the service, at /utils.') });
 
+const trustedEdge = withRules(
+  z.object({
+    pods: z
+      .object({
+        namespace: word.describe('Their namespace.'),
+        labels: stringMap().optional().describe('Their labels; every pod of the namespace when omitted.'),
+      })
+      .optional()
+      .describe("The edge's pods."),
+    cidrs: z
+      .array(cidr)
+      .optional()
+      .describe("The edge's addresses, where it is outside the cluster or on a node's network."),
+    header: headerName.describe(
+      "The header with the client's certificate. The edge must remove it from callers' requests.",
+    ),
+    encoding: z
+      .enum(['pem', 'base64', 'xfcc'])
+      .default('pem')
+      .describe("Percent-encoded PEM, base64 of DER (the first of a list), or Envoy's x-forwarded-client-cert format."),
+  }),
+  {
+    rule: `${has('pods')} || (${has('cidrs')} && size(self.cidrs) > 0)`,
+    message: 'gateway.trustedEdge needs pods or cidrs',
+  },
+);
+
 export const gateway = component.extend({
+  trustedEdge: trustedEdge
+    .optional()
+    .describe(
+      'An edge of your own that verifies client certificates. Only it and the operator then reach the gateway.',
+    ),
+  keycloakConsole: z
+    .object({
+      expose: off.describe("Publishes the rest of /kc: the managed Keycloak's console, admin API and other realms."),
+      sourceRanges: z
+        .array(cidr)
+        .min(1)
+        .optional()
+        .describe('The only addresses that may use those; any when omitted.'),
+    })
+    .optional()
+    .describe("Keycloak's admin console."),
   cors: z
     .object({
       enabled: off.describe('Answers requests from other origins.'),
-      origins: names.optional().describe("The origins to allow; the platform's own when omitted, or * without a host."),
+      origins: names.optional().describe("The origins to allow; the platform's own when omitted. * is ignored."),
       exposedHeaders: names.optional().describe('Headers that scripts may read; X-Auth-Token when omitted.'),
     })
     .optional()
     .describe('Cross-origin requests.'),
   logging: z
-    .object({ request: off.describe('Writes every request, with its headers, to standard output.') })
+    .object({ request: off.describe('Writes every request to standard output, without what could be a credential.') })
     .optional()
     .describe('Request logging.'),
   trustedIps: names

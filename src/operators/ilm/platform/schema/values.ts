@@ -3,6 +3,10 @@ import { z } from 'zod';
 export const address = z.string().regex(/^[a-zA-Z0-9._:[\]-]{1,253}$/);
 export const hostName = z.string().regex(/^(\*\.)?[a-zA-Z0-9._-]{1,253}$/);
 export const word = z.string().regex(/^[a-zA-Z0-9._-]{1,255}$/);
+export const headerName = z.string().regex(/^[a-zA-Z0-9-]{1,128}$/);
+export const cidr = z
+  .string()
+  .regex(/^([0-9]{1,3}(\.[0-9]{1,3}){3}|[0-9a-fA-F]{0,4}:[0-9a-fA-F:.]{1,40})\/[0-9]{1,3}$/);
 export const release = z.string().regex(/^[0-9]+\.[0-9]+\.[0-9]+$/);
 
 /** CEL for "this field is present", with each object on the way to it. */
