@@ -8,6 +8,8 @@ export interface Readiness {
   readonly ready: string;
   /** The condition that is True when waiting longer will not help. */
   readonly failed?: string;
+  /** The condition that is True while the resource serves, but a part of its spec waits for the user's choice. */
+  readonly held?: string;
   /** A reason with which `ready` is False on purpose, so that there is nothing to wait for. */
   readonly idleReason?: string;
 }
@@ -95,16 +97,19 @@ function podCounts(workload: KubeObject): PodCounts {
   };
 }
 
-function conditionMet(resource: Reporting, { ready, failed, idleReason }: Readiness): Verdict {
+function conditionMet(resource: Reporting, { ready, failed, held, idleReason }: Readiness): Verdict {
   const { generation } = resource.metadata;
   const current = (resource.status?.conditions ?? []).filter(
     (condition) => (condition.observedGeneration ?? resource.status?.observedGeneration ?? generation) === generation,
   );
   // First, because a pass that fails may leave the ready condition as it was.
-  const failure = current.find(({ type, status }) => type === failed && status === 'True');
+  const trueOne = (...types: (string | undefined)[]) =>
+    types.flatMap((wanted) => current.filter(({ type, status }) => type === wanted && status === 'True'))[0];
+  const failure = trueOne(failed, held);
   if (failure) return { state: 'failed', cause: explain(failure) };
   const main = current.find(({ type }) => type === ready);
-  if (!main) return unseen(resource);
+  const delay = trueOne('Paused', 'Progressing');
+  if (!main) return delay ? waiting(explain(delay)) : unseen(resource);
   if (main.status === 'True' || (idleReason && main.reason === idleReason)) return READY;
   const parts = current.filter((other) => other !== main && other.type?.endsWith('Ready') && other.status !== 'True');
   return waiting([main, ...parts].map(explain).join('; '));

@@ -1,7 +1,15 @@
-import type { Readiness } from '../core/health';
+import type { Verdict } from '../core/health';
 import type { KubeObject, ResourceType } from '../core/objects';
 
 /** What a kind tells `keelson status` and `keelson diff`. */
+
+/** Objects of one kind: the one of that `name`, or those that match the `labelSelector`. */
+export type PartObjects = ({ readonly name: string } | { readonly labelSelector: string }) & {
+  readonly type: ResourceType;
+  readonly judge: (live: KubeObject) => Verdict;
+  /** For a kind with many objects: those that are ready are left out. */
+  readonly onlyInTrouble?: boolean;
+};
 
 /** A part of a resource that has a condition of its own. It is shown while that condition is present. */
 export interface Part {
@@ -10,7 +18,7 @@ export interface Part {
   readonly name: string;
   readonly condition: string;
   /** The objects behind it, in the resource's namespace. Those that exist are shown. */
-  readonly objects?: readonly { readonly type: ResourceType; readonly name: string; readonly readiness: Readiness }[];
+  readonly objects?: readonly PartObjects[];
   /** What to run while the condition is not True. */
   readonly command?: string;
 }

@@ -33,7 +33,13 @@ export function isApiError(error: unknown, ...codes: number[]): error is ApiErro
 /** Whether the same request may well succeed later, with nothing mended. */
 export function isTransient(error: unknown): boolean {
   if (!isApiError(error)) return error instanceof ConnectionError;
+  if (isDenial(error) && error.code >= 500) return false;
   return (error.code >= 500 && !isInvalid(error)) || [401, 408, 409, 429].includes(error.code);
+}
+
+/** Whether an admission webhook or policy answered, and said no. A webhook chooses the HTTP status itself. */
+export function isDenial({ message }: ApiError): boolean {
+  return /admission webhook "[^"]*" denied the request|ValidatingAdmissionPolicy '.*' denied request/.test(message);
 }
 
 /** Whether the object itself is at fault, and not a policy or a port that is taken, which may change by itself. */

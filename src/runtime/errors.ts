@@ -1,6 +1,7 @@
 import { UserError } from '../core/errors';
 import { displayName, type KubeObject } from '../core/objects';
-import { isInvalid, type ApiError } from '../kube/errors';
+import { isDenial, isInvalid, type ApiError } from '../kube/errors';
+import { withoutSecretsOf } from './redact';
 
 /** An object of the wanted name exists and is someone else's. Nothing of its stage was written. */
 export class ForeignObjectError extends UserError {
@@ -21,12 +22,16 @@ export class ApplyError extends UserError {
   readonly reason: string;
   /** Whether only a change to the child can help. */
   readonly isFinal: boolean;
+  /** The words of the admission webhook or policy that refused it, if one did, without the object's secrets. */
+  readonly denial?: string;
 
   constructor(
     readonly object: KubeObject,
     refusal: ApiError,
   ) {
-    super(`${displayName(object)} was refused: ${refusal.message}`);
+    const words = withoutSecretsOf(object, refusal.message);
+    super(`${displayName(object)} was refused: ${words}`);
+    this.denial = isDenial(refusal) ? words : undefined;
     this.isFinal = isInvalid(refusal);
     this.reason = this.isFinal ? 'Invalid' : refusal.reason;
   }

@@ -11,7 +11,7 @@ const WORD = /^[A-Z][A-Za-z]*[a-z][A-Za-z]*$/;
 
 /** Files that write no status: schemas, rendering, and healing, which reports in Events. */
 const SILENT =
-  /(^|\/)(schema|render|healing|backend)[/.]|(^|\/)(kind|definition|declarations?|projections|overview|metrics|monitoring)\.ts$/;
+  /(^|\/)(schema|render|healing|backend)[/.]|(^|\/)(kind|definition|declarations?|projections|overview|readiness|metrics|monitoring)\.ts$/;
 
 /** Fields, parameters and constants whose values are not reasons. */
 const OTHER_NAMES = /^(kind|type|condition|status|phase|title|\w*Policy|name|\w*CONDITION|\w*KINDS)$/;

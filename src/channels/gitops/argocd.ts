@@ -34,11 +34,14 @@ function application(name: string, options: ArgoCdOptions): ObjectOf<typeof ARGO
 }
 
 /** Argo CD runs this without Lua's standard libraries. */
-function healthScript({ ready, failed, idleReason }: Readiness): string {
+function healthScript({ ready, failed, held, idleReason }: Readiness): string {
   const holds = idleReason
     ? `(ready.status == "True" or ready.reason == ${JSON.stringify(idleReason)})`
     : 'ready.status == "True"';
-  const degraded = `local failed = current[${JSON.stringify(failed)}]
+  const degradedBy = (condition: string | undefined): string =>
+    !condition
+      ? ''
+      : `local failed = current[${JSON.stringify(condition)}]
 if failed ~= nil and failed.status == "True" then
   return { status = "Degraded", message = failed.message }
 end
@@ -49,7 +52,7 @@ for _, condition in ipairs((obj.status or {}).conditions or {}) do
     current[condition.type] = condition
   end
 end
-${failed ? degraded : ''}local ready = current[${JSON.stringify(ready)}]
+${degradedBy(failed)}${degradedBy(held)}local ready = current[${JSON.stringify(ready)}]
 if ready == nil then
   return { status = "Progressing", message = "Waiting for the operator" }
 end

@@ -24,8 +24,9 @@ function isTrueNow(condition: string, orReason?: string): string {
   return `has(status.conditions) && status.conditions.exists(c, ${matches})`;
 }
 
-function healthExpressions({ ready, failed, idleReason }: Readiness): Pick<HealthCheck, 'current' | 'failed'> {
-  return { current: isTrueNow(ready, idleReason), ...(failed && { failed: isTrueNow(failed) }) };
+function healthExpressions({ ready, failed, held, idleReason }: Readiness): Pick<HealthCheck, 'current' | 'failed'> {
+  const failures = [failed, held].flatMap((condition) => (condition ? isTrueNow(condition) : []));
+  return { current: isTrueNow(ready, idleReason), ...(failures.length > 0 && { failed: failures.join(' || ') }) };
 }
 
 /** Flux knows built-in kinds. It takes any other for ready unless it is told which condition to read, once per kind. */

@@ -1,10 +1,11 @@
 import type { Deployment } from 'kubernetes-types/apps/v1';
-import { judge, READY, waiting } from '../../core/health';
+import { judge, READY, type Verdict, waiting } from '../../core/health';
 import { shellCommand } from '../../core/shell';
 import { type Condition, displayName, type KubeObject, type ResourceType } from '../../core/objects';
-import type { Part } from '../../definition/insight';
+import type { Part, PartObjects } from '../../definition/insight';
 import type { Operator } from '../../definition/operator';
 import type { KubeClient } from '../../kube/client';
+import { ifFound } from '../../kube/errors';
 import { conditionsOf } from '../../runtime/conditions';
 import { controllerOf } from '../../runtime/stamp';
 import { hasPods, ifAllowed, type LiveResource, ownedTypes } from '../lookup';
@@ -69,16 +70,26 @@ function conditionBranch({ type, status, reason, message }: Condition): Branch {
   return branchOf(type, status === 'True' ? READY : waiting(said));
 }
 
-async function partBranch(client: KubeClient, owner: KubeObject, part: Part, condition: Condition): Promise<Branch> {
-  const objects = (part.objects ?? []).map(async ({ type, name, readiness }) => {
-    const live = await ifAllowed(client.find(type, { name, namespace: owner.metadata.namespace }));
-    if (!live) return [];
-    return [
-      branchOf(`${type.kind} ${name}`, judge(live, { type: 'condition', ...readiness }), describeCommand(type, live)),
-    ];
+async function objectBranches(client: KubeClient, owner: KubeObject, objects: PartObjects): Promise<Branch[]> {
+  const { type, onlyInTrouble } = objects;
+  const { namespace } = owner.metadata;
+  const selector =
+    'name' in objects ? { fieldSelector: `metadata.name=${objects.name}` } : { labelSelector: objects.labelSelector };
+  const found = (await ifAllowed(ifFound(client.list(type, { namespace, ...selector })))) ?? [];
+  const branches = found.map(async (live) => {
+    const [name, verdict] = [`${type.kind} ${live.metadata.name}`, objects.judge(live)];
+    const pods = verdict.state === 'waiting' && hasPods(live) ? await workloadBranch(client, live, name) : undefined;
+    return pods?.detail ? pods : branchOf(name, verdict, describeCommand(type, live));
   });
-  const verdict = condition.status === 'True' ? READY : waiting(`${condition.reason}: ${condition.message}`);
-  return { ...branchOf(part.name, verdict, part.command), children: (await Promise.all(objects)).flat() };
+  return (await Promise.all(branches)).filter(({ state }) => !onlyInTrouble || state !== 'ready');
+}
+
+async function partBranch(client: KubeClient, owner: KubeObject, part: Part, condition: Condition): Promise<Branch> {
+  const { status, reason, message } = condition;
+  const children = await Promise.all((part.objects ?? []).map((objects) => objectBranches(client, owner, objects)));
+  const state = reason.endsWith('Failed') ? 'failed' : 'waiting';
+  const verdict: Verdict = status === 'True' ? READY : { state, cause: `${reason}: ${message}` };
+  return { ...branchOf(part.name, verdict, part.command), children: children.flat() };
 }
 
 /** One resource, with all that it consists of and waits for. */
@@ -86,10 +97,9 @@ export async function resourceBranch(client: KubeClient, operator: Operator, liv
   const { kind, resource } = live;
   const { parts = [], notes = [] } = (resource.spec ? kind.overview?.(resource) : undefined) ?? {};
   const conditions = conditionsOf(resource.status);
-  const isMain = ({ type }: Condition): boolean => [kind.readiness.ready, kind.readiness.failed].includes(type);
-  const others = conditions.filter(
-    (each) => !isMain(each) && each.type !== 'Progressing' && !parts.some(({ condition }) => condition === each.type),
-  );
+  const { ready, failed, held } = kind.readiness;
+  const isMain = ({ type }: Condition): boolean => [ready, failed, held, 'Progressing'].includes(type);
+  const others = conditions.filter((each) => !isMain(each) && !parts.some(({ condition }) => condition === each.type));
   const groups = [...new Set(parts.map(({ group }) => group))].map(async (name) => {
     const branches = parts
       .filter(({ group }) => group === name)

@@ -3,6 +3,7 @@ import type { ChartResource } from './plan';
 import type { Release } from './releases';
 
 export function refuse(pass: Pass<ChartResource>, reason: string, message: string): string {
+  pass.setStatus({ observedGeneration: pass.object.metadata.generation });
   pass.setCondition({ type: 'Ready', status: false, reason, message });
   pass.event('Warning', reason, message);
   return message;

@@ -24,6 +24,12 @@ const CASES: [string, object, string][] = [
   ['available before the last change', { conditions: [condition('Available', 'True', 1)] }, 'Progressing'],
   ['only Ready', { conditions: [condition('Ready', 'True')] }, 'Progressing'],
   ['degraded', { conditions: [condition('Available', 'True'), condition('Degraded', 'True')] }, 'Degraded'],
+  ['held', { conditions: [condition('Available', 'True'), condition('UpgradeHeld', 'True')] }, 'Degraded'],
+  [
+    'held before the last change',
+    { conditions: [condition('Available', 'True'), condition('UpgradeHeld', 'True', 1)] },
+    'Healthy',
+  ],
   ['degraded before the last change', { conditions: [condition('Degraded', 'True', 1)] }, 'Progressing'],
 ];
 

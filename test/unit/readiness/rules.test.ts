@@ -14,7 +14,12 @@ describe('a resource at generation 2', () => {
     observedGeneration,
   });
   const stateOf = (status: object | undefined) =>
-    judge(at(2, 'Platform', { status }), { type: 'condition', ready: 'Available', failed: 'Degraded' }).state;
+    judge(at(2, 'Platform', { status }), {
+      type: 'condition',
+      ready: 'Available',
+      failed: 'Degraded',
+      held: 'UpgradeHeld',
+    }).state;
 
   test.each([
     ['no status', undefined, 'waiting'],
@@ -26,6 +31,7 @@ describe('a resource at generation 2', () => {
     ['degraded before', { conditions: [condition('Degraded', 'True', 1)] }, 'waiting'],
     ['degraded now', { observedGeneration: 1, conditions: [condition('Degraded', 'True', 2)] }, 'failed'],
     ['both', { conditions: [condition('Available', 'True', 2), condition('Degraded', 'True', 2)] }, 'failed'],
+    ['held', { conditions: [condition('Available', 'True', 2), condition('UpgradeHeld', 'True', 2)] }, 'failed'],
     ['mended', { conditions: [condition('Available', 'True', 2), condition('Degraded', 'False', 2)] }, 'ready'],
   ])('with %s', (_title, status, state) => expect(stateOf(status)).toBe(state));
 });

@@ -114,6 +114,10 @@ class SyncPasses {
 
   private fail(pass: SyncPass, failure: Failure): Outcome {
     const final = reportFailure(pass, failure);
+    // Flux sees Stalled only at the current generation. But where the status names no backend for its id, the earlier
+    // generation is all that tells that the resource may have been sent elsewhere.
+    const { backend, forgeId } = pass.status;
+    if (final && (backend || !forgeId)) pass.setStatus({ observedGeneration: pass.object.metadata.generation });
     pass.setCondition({ type: 'Synced', status: false, reason: failure.reason, message: failure.message });
     const since = findCondition(pass.status, 'Ready')?.lastTransitionTime;
     return final ?? after(failure.retryAfterMs ?? this.shared.rhythm.backOff(since));

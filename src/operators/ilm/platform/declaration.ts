@@ -7,6 +7,9 @@ import type { Platform } from './schema';
 
 export const PLATFORM = resourceType<Platform>(API_VERSION, 'Platform', 'platforms');
 
+/** Only its metadata is read. It has the labels of the Certificate that it is for. */
+export const ACME_ORDER = resourceType<KubeObject>('acme.cert-manager.io/v1', 'Order', 'orders');
+
 const labelSelector = `app.kubernetes.io/managed-by=${identity.manager}`;
 
 /** Watched whole, since the other controllers need them so, or since users' own are read. */
@@ -61,8 +64,12 @@ export const platformDeclaration = {
     // Watched whole, since CloudNativePG makes most of them.
     { type: foreign.CNPG_BACKUP, optional: true },
   ],
-  reads: [{ type: foreign.VOLUME_SNAPSHOT, optional: true, metadataOnly: true }],
+  reads: [
+    { type: ACME_ORDER, labelSelector, optional: true, metadataOnly: true },
+    { type: foreign.VOLUME_SNAPSHOT, optional: true, metadataOnly: true },
+  ],
   calls: [
+    { type: builtin.POD, verbs: ['list', 'delete'] },
     { type: foreign.VOLUME_SNAPSHOT, verbs: ['patch', 'delete'], optional: true },
     // OpenShift asks for this before it accepts a Route that names its own host or certificate.
     { type: foreign.OPENSHIFT_ROUTE, subresource: 'custom-host', verbs: ['create', 'update'], optional: true },

@@ -2,6 +2,7 @@ import { conditionColumn } from '../../../core/conditions';
 import { defineKind } from '../../../definition/kind';
 import { checkPlatform } from './check';
 import { brokerLogin, databaseOf } from './connections';
+import { UPGRADE_HELD } from './controller/holds';
 import { PLATFORM } from './declaration';
 import { adminCertificate, adminPassword, frontendUrl, INFRASTRUCTURE, isManaged } from './features';
 import { forecastPlatform } from './forecast';
@@ -38,7 +39,7 @@ export const platformKind = defineKind({
     { ...conditionColumn('Available'), name: 'Ready' },
     { ...conditionColumn('EdgeReady'), name: 'Edge', wide: true },
   ],
-  readiness: { ready: 'Available', failed: 'Degraded' },
+  readiness: { ready: 'Available', failed: 'Degraded', held: UPGRADE_HELD },
   example: {
     database: { mode: 'managed', managed: { storage: { size: '10Gi' } } },
     messaging: { mode: 'managed', managed: { storage: { size: '5Gi' } } },

@@ -1,16 +1,13 @@
-import {
-  CERTIFICATE,
-  CNPG_CLUSTER,
-  KEYCLOAK,
-  KEYCLOAK_REALM_IMPORT,
-  RABBITMQ_CLUSTER,
-} from '../../../core/foreign-types';
+import { DEPLOYMENT } from '../../../core/builtin-types';
+import * as types from '../../../core/foreign-types';
 import type { ResourceType } from '../../../core/objects';
 import { shellCommand } from '../../../core/shell';
-import type { Note, Overview, Part } from '../../../definition/insight';
+import type { Note, Overview, Part, PartObjects } from '../../../definition/insight';
 import { findCondition } from '../../../runtime/conditions';
+import { identity } from '../identity';
 import * as features from './features';
-import { ADMIN_CERTIFICATE, nameOf } from './names';
+import { nameOf } from './names';
+import { TOPOLOGY_KINDS, verdictOf } from './readiness';
 import type { Platform } from './schema';
 
 const INFRASTRUCTURE = 'Managed infrastructure';
@@ -19,47 +16,62 @@ const ACCESS = 'Access';
 /** The reasons that `keelson install upstream` mends. */
 const NO_UPSTREAM = /^(CertManager|CloudNativePG|RabbitMQ|TopologyOperator|KeycloakOperator)NotInstalled$/;
 
-function object(type: ResourceType, name: string, ready = 'Ready'): NonNullable<Part['objects']>[number] {
-  return { type, name, readiness: { ready } };
+function named(type: ResourceType, name: string): PartObjects {
+  return { type, name, judge: verdictOf };
+}
+
+/** A namespace holds one Platform, so the operator's objects there are that Platform's. */
+function labelled(kinds: readonly ResourceType[], selector?: string, onlyInTrouble = false): PartObjects[] {
+  const labelSelector = [`app.kubernetes.io/managed-by=${identity.manager}`, selector].filter(Boolean).join(',');
+  return kinds.map((type) => ({ type, labelSelector, judge: verdictOf, onlyInTrouble }));
 }
 
 function partsOf(platform: Platform): Part[] {
-  // cert-manager names an Ingress's or Gateway's Certificate after its Secret. A Route's is the operator's own.
-  const edgeCertificates = [features.edgeTlsSecret(platform.spec), nameOf(platform, 'edge')];
+  const [ofAdministrator, ofEdge] = ['=', '!='].map((is) => `app.kubernetes.io/component${is}register-admin`);
   return [
     {
       group: INFRASTRUCTURE,
       name: 'database',
       condition: 'DatabaseReady',
-      objects: [object(CNPG_CLUSTER, nameOf(platform, 'database'))],
+      objects: [
+        named(types.CNPG_CLUSTER, nameOf(platform, 'database')),
+        named(DEPLOYMENT, nameOf(platform, 'pooler')),
+        ...labelled([types.CNPG_DATABASE], undefined, true),
+      ],
     },
     {
       group: INFRASTRUCTURE,
       name: 'broker',
       condition: 'MessagingReady',
-      objects: [object(RABBITMQ_CLUSTER, nameOf(platform, 'broker'), 'AllReplicasReady')],
+      objects: [
+        named(types.RABBITMQ_CLUSTER, nameOf(platform, 'broker')),
+        ...labelled(TOPOLOGY_KINDS, undefined, true),
+      ],
     },
     {
       group: INFRASTRUCTURE,
       name: 'Keycloak',
       condition: 'KeycloakReady',
       objects: [
-        object(KEYCLOAK, nameOf(platform, 'keycloak')),
-        object(KEYCLOAK_REALM_IMPORT, nameOf(platform, 'realmImport'), 'Done'),
+        named(types.KEYCLOAK, nameOf(platform, 'keycloak')),
+        named(types.KEYCLOAK_REALM_IMPORT, nameOf(platform, 'realmImport')),
       ],
     },
     {
       group: ACCESS,
       name: 'edge',
       condition: 'EdgeReady',
-      objects: edgeCertificates.map((name) => object(CERTIFICATE, name)),
+      objects: [
+        ...labelled([types.ISSUER], ofEdge, true),
+        ...labelled([types.CERTIFICATE, types.GATEWAY, types.HTTP_ROUTE, types.OPENSHIFT_ROUTE], ofEdge),
+      ],
     },
     { group: ACCESS, name: 'single sign-on', condition: 'OIDCConfigured' },
     {
       group: ACCESS,
       name: "administrator's certificate",
       condition: 'AdminCertReady',
-      objects: [object(CERTIFICATE, ADMIN_CERTIFICATE)],
+      objects: [...labelled([types.ISSUER], ofAdministrator, true), ...labelled([types.CERTIFICATE], ofAdministrator)],
     },
     { group: ACCESS, name: "administrator's account", condition: 'AdminUserReady' },
     { group: ACCESS, name: "core's registrations", condition: 'RegisteredInCore' },

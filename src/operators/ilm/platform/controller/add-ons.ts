@@ -1,9 +1,12 @@
 import { CERTIFICATE, ISSUER } from '../../../../core/foreign-types';
 import { isOfType, type KubeObject, type ResourceType } from '../../../../core/objects';
 import { findCondition } from '../../../../runtime/conditions';
+import { ACME_ORDER } from '../declaration';
 import { edgeNeedsCertManager } from '../features';
 import { isOfEdge } from '../render/edge';
-import { passGate } from './gates';
+import { awaitChildren } from './children';
+import { awaitEdge, isEdgeApplied } from './edge-readiness';
+import { passGate, type Waiting } from './gates';
 import { missingKind } from './prerequisites';
 import type { PlatformPass, Run } from './run';
 
@@ -13,13 +16,15 @@ function applyGroup(
   run: Run,
   condition: string,
   objects: KubeObject[],
+  awaited: (live: KubeObject[]) => Waiting | undefined,
   needed: readonly (KubeObject | ResourceType)[] = objects,
 ): Promise<void> {
-  const gate = { condition, ready: { reason: 'Reconciled', message: 'Its objects are applied.' } };
+  const gate = {
+    condition,
+    ready: { reason: 'Reconciled', message: 'Its objects are applied, and none reports trouble.' },
+  };
   return passGate(run, gate, objects.length > 0, async () => {
-    const missing = missingKind(run, needed);
-    if (!missing) await run.pass.apply(objects);
-    return missing;
+    return missingKind(run, needed) ?? awaited(await run.pass.apply(objects));
   });
 }
 
@@ -27,18 +32,21 @@ export function applyEdge(run: Run): Promise<void> {
   const { edge } = run.rendered;
   const routing = edge.filter((object) => !isOfType(object, ISSUER) && !isOfType(object, CERTIFICATE));
   const certManager = edgeNeedsCertManager(run.platform.spec) ? [CERTIFICATE, ISSUER] : [];
-  return applyGroup(run, 'EdgeReady', edge, [...routing, ...certManager]);
+  const awaited = (live: KubeObject[]) => awaitEdge(live, run.pass.list(ACME_ORDER));
+  return applyGroup(run, 'EdgeReady', edge, awaited, [...routing, ...certManager]);
 }
 
-/** An earlier edge keeps serving until the one that replaces it can be applied. */
+/** An earlier edge keeps serving until the one that replaces it can be applied, and no longer: it may hold the host. */
 export function standsInForEdge(pass: PlatformPass, child: KubeObject): boolean {
-  return isOfEdge(child) && findCondition(pass.status, 'EdgeReady')?.status === 'False';
+  const edge = findCondition(pass.status, 'EdgeReady');
+  return isOfEdge(child) && edge?.status === 'False' && !isEdgeApplied(edge.reason);
 }
 
 export function applyAdminCertificate(run: Run): Promise<void> {
-  return applyGroup(run, 'AdminCertReady', run.rendered.adminCertificate);
+  const reasons = { waiting: 'WaitingForCertificate', failed: 'CertificateFailed' };
+  return applyGroup(run, 'AdminCertReady', run.rendered.adminCertificate, (live) => awaitChildren(live, reasons));
 }
 
 export function applyServiceMonitors(run: Run): Promise<void> {
-  return applyGroup(run, 'ServiceMonitorsReady', run.rendered.serviceMonitors);
+  return applyGroup(run, 'ServiceMonitorsReady', run.rendered.serviceMonitors, () => undefined);
 }

@@ -1,9 +1,12 @@
+import type { Condition } from '../../../../core/objects';
 import { type ConditionUpdate, findCondition, isTrue, isTrueAt } from '../../../../runtime/conditions';
 import { type Outcome, retry, stalled } from '../../../../runtime/outcome';
 import { hasRolledOut, rolloutOf, type Workload } from '../../shared/rollout';
 import { liveWorkloads } from '../live';
 import { WORKLOADS } from '../names';
+import { stillServes, unmetConditions } from './awaited';
 import type { Failure } from './faults';
+import { reportHolds, UPGRADE_HELD } from './holds';
 import type { PlatformPass, Run } from './run';
 
 /** Without any one of these, no request is answered. */
@@ -23,19 +26,25 @@ function awaited(component: Component): string[] {
   const { name, live } = component;
   // No counts, or each pod that starts would cost a write.
   if (live && rolloutOf(live).failure) return [`${name} (its pods are refused)`];
+  if (findCondition(live?.status, 'Progressing')?.reason === 'ProgressDeadlineExceeded' && !hasRolledOut(live!))
+    return [`${name} (its rollout is overdue)`];
   if (!live || !hasRolledOut(live)) return [name];
   return isServing(component) ? [] : [`${name} (scaled to zero)`];
 }
 
 /**
- * A generation becomes Available when every component has rolled out. It stays so through later rollouts and scaling,
- * for as long as each component has a pod that serves.
+ * A generation becomes Available when every component has rolled out and no condition is `unmet`. It stays so through
+ * later rollouts and scaling, for as long as each component and part still serves.
  */
-export function assessComponents(components: readonly Component[], wasAvailable: boolean): ConditionUpdate[] {
-  const pending = components.flatMap(awaited);
+export function assessComponents(
+  components: readonly Component[],
+  wasAvailable: boolean,
+  unmet: readonly Pick<Condition, 'type' | 'reason'>[] = [],
+): ConditionUpdate[] {
+  const pending = [...components.flatMap(awaited), ...unmet.map(({ type, reason }) => `${type} (${reason})`)];
   const ready = { reason: 'AllComponentsReady', message: 'Every component has pods that are ready.' };
   const busy = { reason: 'Reconciling', message: `Waiting for ${pending.join(', ')}. See: keelson status` };
-  const available = pending.length === 0 || (wasAvailable && components.every(isServing));
+  const available = pending.length === 0 || (wasAvailable && components.every(isServing) && unmet.every(stillServes));
   return [
     { type: 'Available', status: available, ...(available ? ready : busy) },
     { type: 'Progressing', status: pending.length > 0, ...(pending.length > 0 ? busy : ready) },
@@ -49,7 +58,12 @@ export function reportAvailability({ pass, platform, rendered }: Run): void {
     live: liveWorkloads(pass, name).find((live) => live.kind === kind),
   }));
 
-  const conditions = assessComponents(components, isTrueAt(pass.status, 'Available', generation));
+  // While a new version is held, Available is True for an earlier generation.
+  const wasAvailable =
+    isTrue(pass.status, 'Available') &&
+    ['Available', UPGRADE_HELD].some((type) => isTrueAt(pass.status, type, generation));
+  const conditions = assessComponents(components, wasAvailable, unmetConditions(pass.status));
+  reportHolds(pass);
   pass.setCondition(...conditions);
   pass.setStatus({ phase: conditions[0]!.status ? 'Running' : 'Progressing', observedGeneration: generation });
   if (findCondition(pass.status, 'Degraded')) {
@@ -58,14 +72,16 @@ export function reportAvailability({ pass, platform, rendered }: Run): void {
 }
 
 /** While earlier pods serve, Available stays as it is, with the generation that it was true for. */
-export function reportFailure(pass: PlatformPass, { reason, message, retry: again }: Failure): Outcome {
-  pass.setStatus({ phase: 'Degraded' });
+export function reportFailure(pass: PlatformPass, { reason, message, retry: again, holdsUpgrade }: Failure): Outcome {
+  // Flux reads no condition of a resource whose observedGeneration lags.
+  pass.setStatus({ phase: 'Degraded', observedGeneration: pass.object.metadata.generation });
+  reportHolds(pass, holdsUpgrade ? { reason, message } : undefined);
   pass.setCondition(
     { type: 'Degraded', status: true, reason, message },
     { type: 'Progressing', status: false, reason, message },
   );
   const serving = ESSENTIAL.every((name) => isServing({ name, live: liveWorkloads(pass, name)[0] }));
-  if (!serving || !isTrue(pass.status, 'Available')) {
+  if (!serving || !unmetConditions(pass.status).every(stillServes) || !isTrue(pass.status, 'Available')) {
     pass.setCondition({ type: 'Available', status: false, reason, message });
   }
   pass.event('Warning', reason, message);

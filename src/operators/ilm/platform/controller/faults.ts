@@ -1,14 +1,16 @@
-import { RABBITMQ_VHOST } from '../../../../core/foreign-types';
-import type { KubeObject } from '../../../../core/objects';
 import { isApiError, isTransient } from '../../../../kube/errors';
 import { ApplyError, ForeignObjectError } from '../../../../runtime/errors';
+import { MigrationRefusal } from '../migration/route';
 import { Refusal } from '../refusal';
+import { describeChild } from './children';
 
 export interface Failure {
   readonly reason: string;
   readonly message: string;
   /** Whether the cause lies where no watch would show its end, as with a quota. */
   readonly retry: boolean;
+  /** Whether it is a new version that cannot be moved to. */
+  readonly holdsUpgrade?: boolean;
 }
 
 const SEE_WHY = 'To see why, run: keelson render FILE | kubectl apply --server-side --dry-run=server -f -';
@@ -16,15 +18,17 @@ const SEE_WHY = 'To see why, run: keelson render FILE | kubectl apply --server-s
 /** How Degraded reports an error of a step whose failures go by `reason`. Nothing for one that will pass. */
 export function failureOf(error: unknown, reason: string): Failure | undefined {
   if (error instanceof Refusal) {
-    return { reason: error.reason, message: error.message, retry: error.options.retry === true };
+    const holdsUpgrade = error instanceof MigrationRefusal;
+    return { reason: error.reason, message: error.message, retry: error.options.retry === true, holdsUpgrade };
   }
   if (error instanceof ForeignObjectError) {
-    const message = `${describe(error.object)} exists and is not this Platform's, so it was left alone. Delete or rename it.`;
+    const message = `${describeChild(error.object)} exists and is not this Platform's, so it was left alone. Delete or rename it.`;
     return { reason, message, retry: false };
   }
-  // The server's own messages quote values, which may be addresses.
   if (error instanceof ApplyError) {
-    const message = `${describe(error.object)} was refused (${error.reason}). ${SEE_WHY}`;
+    // The server's own messages quote values, which may be addresses. A webhook's are often the only clue.
+    const why = error.denial ? `: ${error.denial}` : ` (${error.reason}). ${SEE_WHY}`;
+    const message = `${describeChild(error.object)} was refused${why}`;
     return { reason, message, retry: !error.isFinal };
   }
   if (isApiError(error) && !isTransient(error)) {
@@ -32,9 +36,4 @@ export function failureOf(error: unknown, reason: string): Failure | undefined {
     return { reason, message, retry: true };
   }
   return undefined;
-}
-
-/** The names of broker topology objects give away the broker's layout. */
-function describe({ apiVersion, kind, metadata }: KubeObject): string {
-  return apiVersion === RABBITMQ_VHOST.apiVersion ? `One ${kind}` : `${kind} ${metadata.name}`;
 }

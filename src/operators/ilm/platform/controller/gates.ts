@@ -28,7 +28,7 @@ export async function passGate(
   if (!isOn) return pass.removeCondition(gate.condition);
   const waiting = await work().catch((error: unknown) => webhookSilence(run, error, gate.waitingReason));
   pass.setCondition({ type: gate.condition, status: !waiting, ...(waiting ?? gate.ready) });
-  if (waiting?.reason.endsWith('NotInstalled')) pass.event('Warning', waiting.reason, waiting.message);
+  if (waiting && /(NotInstalled|Failed)$/.test(waiting.reason)) pass.event('Warning', waiting.reason, waiting.message);
 }
 
 /** An upstream operator's CRDs are served well before its webhook answers. Any other error is thrown again. */

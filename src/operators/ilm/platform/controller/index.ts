@@ -22,6 +22,7 @@ import { reportLeftBehind } from './left-behind';
 import { type PlatformPass, Run } from './run';
 import { applyAuthDatabase, applyTrustedCertificates, requireCredentials } from './secrets';
 import { configureOidc, createAdministrator } from './sign-in';
+import { releaseCoreRestart, replaceStuckPods } from './stuck-pods';
 import { applyConfiguration, applyWorkloads, prune, recordVersion, retireOtherKinds } from './workloads';
 
 /** A step, and the reason of Degraded when the API server refuses it for good. A step that only waits lets the next run. */
@@ -42,11 +43,13 @@ const STEPS: readonly Step[] = [
   [applyAuthDatabase, 'AuthDBSecretError'],
   [applyTrustedCertificates, 'TrustedCertsError'],
   [configureOidc],
+  [releaseCoreRestart],
   [applyConfiguration],
   [recordVersion],
   [forgetUsedBackup],
   [retireOtherKinds, 'WorkloadKindSwitchError'],
   [applyWorkloads],
+  [replaceStuckPods],
   [applyEdge],
   [applyAdminCertificate],
   [applyServiceMonitors],

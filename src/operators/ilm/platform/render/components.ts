@@ -54,7 +54,7 @@ function withChecksums(context: Context, key: ComponentKey, pod: PodTemplateSpec
   const live = context.workload?.(WORKLOADS[key]);
   const current = live?.spec?.template.metadata?.annotations ?? {};
   // A late CA or client secret must not restart a core that may be in the middle of a schema migration.
-  const starting = key === 'core' && live && !live.status?.readyReplicas;
+  const starting = key === 'core' && live && !live.status?.readyReplicas && !context.mayRestartCore;
   const checksums = starting
     ? { [CONFIG_CHECKSUM]: current[CONFIG_CHECKSUM], [SECRETS_CHECKSUM]: current[SECRETS_CHECKSUM] }
     : checksumsOf(pod.spec!, sources, current);

@@ -30,6 +30,8 @@ export interface Facts {
   readonly oidcClientSecret?: string;
   /** Workloads to keep at zero pods. */
   readonly held?: readonly string[];
+  /** Set when a core that is not ready is known not to be migrating its schema. */
+  readonly mayRestartCore?: boolean;
 }
 
 export interface Context extends Facts {

@@ -1,0 +1,34 @@
+import { CERTIFICATE, GATEWAY, ISSUER } from '../../../../core/foreign-types';
+import { isOfType, type KubeObject } from '../../../../core/objects';
+import { troubleOf } from '../readiness';
+import { ACME_WAIT, PARTLY_READY } from './awaited';
+import { awaitChildren } from './children';
+import type { Waiting } from './gates';
+
+const REASONS = { waiting: 'WaitingForEdge', failed: 'EdgeFailed' };
+
+/** What an edge whose objects are applied still waits for. `orders` are cert-manager's ACME Orders in its namespace. */
+export function awaitEdge(live: readonly KubeObject[], orders: readonly KubeObject[]): Waiting | undefined {
+  const hasAcmeIssuer = live.some((object) => isOfType(object, ISSUER) && object.spec.acme);
+  // The user's own issuer may be a ClusterIssuer, which the operator cannot read. Only ACME makes an Order.
+  const hasOrder = ({ metadata: { name } }: KubeObject): boolean =>
+    orders.some(({ metadata }) => metadata.annotations?.['cert-manager.io/certificate-name'] === name);
+  const isIssuance = (object: KubeObject): boolean =>
+    isOfType<KubeObject>(object, CERTIFICATE) || isOfType<KubeObject>(object, ISSUER);
+  const pending = live.find((object) => isIssuance(object) && troubleOf(object) && (hasAcmeIssuer || hasOrder(object)));
+  if (!pending) return awaitChildren(live, REASONS);
+
+  // A Gateway or Route may not be accepted without its certificate, so only a route's outright refusal counts.
+  const routes = live.filter((object) => !isIssuance(object) && !isOfType<KubeObject>(object, GATEWAY));
+  const refusal = awaitChildren(routes, REASONS);
+  if (refusal?.reason === REASONS.failed) return refusal;
+  const message =
+    `${pending.kind} ${pending.metadata.name} is not ready. An ACME certificate is issued once the host's DNS name ` +
+    'leads to this cluster, so Available does not wait for it. See: keelson status';
+  return { reason: ACME_WAIT, message };
+}
+
+/** Whether EdgeReady has this reason only when the edge's objects have been applied. */
+export function isEdgeApplied(reason: string): boolean {
+  return [REASONS.waiting, REASONS.failed, PARTLY_READY, ACME_WAIT].includes(reason);
+}

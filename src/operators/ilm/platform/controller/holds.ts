@@ -1,0 +1,25 @@
+import type { Condition } from '../../../../core/objects';
+import { conditionsOf } from '../../../../runtime/conditions';
+import { UPGRADE_WAITING } from '../backup/policy';
+import { MIGRATION_CONDITION } from '../migration/record';
+import type { Waiting } from './gates';
+import type { PlatformPass } from './run';
+
+export const UPGRADE_HELD = 'UpgradeHeld';
+
+/** Whether the condition keeps a part of the spec from taking effect until someone acts. A mere wait does not. */
+export function isHold({ type, status, reason }: Pick<Condition, 'type' | 'status' | 'reason'>): boolean {
+  if (type === MIGRATION_CONDITION) return reason === 'DrainTimeout';
+  if (type === UPGRADE_WAITING) return reason === 'BackupFailed' || reason === 'BackupRefused';
+  return type.endsWith('Blocked') && status === 'True';
+}
+
+/** Sums up the holds of this generation, and an upgrade that was `refused`, in the condition that deploy tools fail on. */
+export function reportHolds(pass: PlatformPass, refused?: Waiting): void {
+  const { generation } = pass.object.metadata;
+  const current = conditionsOf(pass.status).filter(({ observedGeneration }) => observedGeneration === generation);
+  const holds: Waiting[] = refused ? [refused] : current.filter(isHold);
+  if (!holds[0]) return pass.removeCondition(UPGRADE_HELD);
+  const message = holds.map((hold) => hold.message).join(' ');
+  pass.setCondition({ type: UPGRADE_HELD, status: true, reason: holds[0].reason, message });
+}
