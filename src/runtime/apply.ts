@@ -1,3 +1,4 @@
+import type { ManagedFieldsEntry } from 'kubernetes-types/meta/v1';
 import { SECRET } from '../core/builtin-types';
 import { isJsonObject } from '../core/json';
 import { isOfType, type KubeObject } from '../core/objects';
@@ -5,7 +6,8 @@ import type { JsonPatchOperation, KubeClient } from '../kube/client';
 import { isApiError, type ApiError } from '../kube/errors';
 import type { Informer } from '../kube/informer';
 import { absorbManagers, creatorsOf, holdsAllFields } from './managed-fields';
-import { controllerOf, FINGERPRINT } from './stamp';
+import { controllerOf, FINGERPRINT, OWNER } from './stamp';
+import { abandonedFields, takeBack } from './taken-fields';
 
 /** One stamped child, and where it goes. */
 export interface Target {
@@ -43,9 +45,15 @@ export async function updateChild(target: Target, live: KubeObject): Promise<Kub
   const { type } = informer.spec;
   const desired = withMetadata(target.desired, { uid: live.metadata.uid });
   const controller = controllerOf(live);
-  if (controller && !live.metadata.annotations?.[FINGERPRINT]) {
+  const isOwners = controller && `${controller.kind}/${controller.name}` === desired.metadata.annotations![OWNER];
+  if (isOwners && !live.metadata.annotations?.[FINGERPRINT]) {
     const found = await client.get(type, live);
     await absorb(target, found, creatorsOf(found.metadata.managedFields ?? [], controller.uid));
+  }
+  const abandoned = abandonedFields(live, desired);
+  if (abandoned) {
+    const found = await client.get(type, live);
+    await setManagedFields(target, found, takeBack(found.metadata.managedFields ?? [], abandoned, manager));
   }
   try {
     return await client.apply(type, desired);
@@ -81,9 +89,16 @@ function replacementsFor(refusal: ApiError, desired: KubeObject): JsonPatchOpera
   });
 }
 
-async function absorb({ informer, client, manager }: Target, live: KubeObject, others: string[]): Promise<void> {
-  const { managedFields: entries = [], resourceVersion } = live.metadata;
-  const managedFields = absorbManagers(entries, others, manager);
+function absorb(target: Target, live: KubeObject, others: string[]): Promise<void> {
+  return setManagedFields(target, live, absorbManagers(live.metadata.managedFields ?? [], others, target.manager));
+}
+
+async function setManagedFields(
+  { informer, client }: Target,
+  live: KubeObject,
+  managedFields: ManagedFieldsEntry[] | undefined,
+): Promise<void> {
+  const { resourceVersion } = live.metadata;
   if (managedFields) await client.patch(informer.spec.type, live, { metadata: { resourceVersion, managedFields } });
 }
 

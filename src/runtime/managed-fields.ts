@@ -1,22 +1,27 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { ManagedFieldsEntry } from 'kubernetes-types/meta/v1';
 import { isJsonObject, mergePatch, type JsonObject } from '../core/json';
 import type { KubeObject } from '../core/objects';
+import { type SameMeaning, sameMeaningIn } from './respelling';
 
 /**
  * Whoever changes or removes a field takes it from its former manager. So the fields that we applied still have our
- * values exactly when the server still lists them as ours, however it has defaulted or respelled them.
+ * values exactly when the server still lists them as ours, however it has defaulted or respelled them. Only a field
+ * that has been taken from us needs a look at its value.
  */
 
 /** The server's `fieldsV1` tree: `f:NAME` is a field, `k:KEYS` an item of a list map and `v:VALUE` one of a set. */
-interface FieldSet {
+export interface FieldSet {
   readonly [step: string]: FieldSet;
 }
 
 /** Kept as text beside the cached object, in a fraction of the memory that the tree takes. */
 const appliedFields = new WeakMap<KubeObject, string>();
 
-const isApplyBy = (manager: string) => (entry: ManagedFieldsEntry) =>
-  entry.manager === manager && entry.operation === 'Apply' && !entry.subresource;
+export const isApplyBy =
+  (manager: string) =>
+  (entry: ManagedFieldsEntry): boolean =>
+    entry.manager === manager && entry.operation === 'Apply' && !entry.subresource;
 
 export function noteAppliedFields(
   cached: KubeObject,
@@ -27,25 +32,36 @@ export function noteAppliedFields(
   if (fields) appliedFields.set(cached, JSON.stringify(fields));
 }
 
-/** Whether every field that `desired` sets is still ours in the cached object. */
+/** Whether every field that `desired` sets is still ours in the cached object, or was taken only to be respelled. */
 export function holdsAllFields(cached: KubeObject, desired: KubeObject): boolean {
-  const fields = appliedFields.get(cached);
+  const text = appliedFields.get(cached);
+  if (text === undefined) return false;
+  const fields = JSON.parse(text) as FieldSet;
   const { apiVersion, kind, status, metadata, ...content } = desired as KubeObject & { status?: unknown };
   const { labels, annotations, ownerReferences, finalizers } = metadata;
-  const tracked = { ...content, metadata: { labels, annotations, ownerReferences, finalizers } };
-  return fields !== undefined && covers(JSON.parse(fields) as FieldSet, tracked);
+  return (
+    covers(fields, { metadata: { labels, annotations, ownerReferences, finalizers } }, undefined, () => false) &&
+    covers(fields, content, cached, sameMeaningIn(cached))
+  );
 }
 
-function covers(fields: FieldSet | undefined, value: unknown): boolean {
+function covers(fields: FieldSet | undefined, value: unknown, live: unknown, same: SameMeaning): boolean {
   if (setsNothing(value)) return true;
-  if (!fields) return false;
-  const steps = Object.keys(fields);
+  const steps = Object.keys(fields ?? {});
   // No steps below: the value is owned as a whole.
-  if (steps.length === 0) return true;
-  if (Array.isArray(value)) {
-    return value.every((item) => steps.some((step) => selects(step, item) && covers(fields[step], item)));
+  if (fields && steps.length === 0) return true;
+  if (fields && Array.isArray(value)) {
+    const liveItem = (step: string): unknown =>
+      Array.isArray(live) ? live.find((item) => selects(step, item)) : undefined;
+    return value.every((item) =>
+      steps.some((step) => selects(step, item) && covers(fields[step], item, liveItem(step), same)),
+    );
   }
-  return isJsonObject(value) && Object.entries(value).every(([name, child]) => covers(fields[`f:${name}`], child));
+  // An equal value that is not ours was set by hand, and an apply takes it back for good.
+  if (!fields && !isDeepStrictEqual(value, live) && same(value, live)) return true;
+  if (!isJsonObject(value) || (!fields && Object.values(value).every((child) => child === undefined))) return false;
+  const stored = isJsonObject(live) ? live : {};
+  return Object.entries(value).every(([name, child]) => covers(fields?.[`f:${name}`], child, stored[name], same));
 }
 
 /** An empty block does set something, and the server records it: `emptyDir: {}`, or a selector of all pods. */

@@ -3,8 +3,10 @@ import type { OwnerReference } from 'kubernetes-types/meta/v1';
 import { SECRET } from '../core/builtin-types';
 import { sha256Of } from '../core/digest';
 import { canonicalJson } from '../core/json';
-import { isOfType, type KubeObject, type Wire } from '../core/objects';
+import { groupOf, isOfType, type KubeObject, type Wire } from '../core/objects';
 import { guardedAnnotations } from '../core/prune-guard';
+import { isCustomResource } from './respelling';
+import { respellableFields } from './taken-fields';
 
 export const ANNOTATION_PREFIX = 'keelson.dev/';
 /** `"true"` on a resource stops its passes, until it is deleted. */
@@ -34,7 +36,7 @@ export function stampChild<T extends KubeObject>(child: T, { owner, manager, ret
     blockOwnerDeletion: true,
   };
   const given = retain ? guardedAnnotations(child) : child.metadata.annotations;
-  const annotations: Record<string, string> = { ...given, [OWNER]: ownerId(owner) };
+  const annotations: Record<string, string> = { ...given, ...respellableFields(child), [OWNER]: ownerId(owner) };
   const stamped = {
     ...(isOfType(child, SECRET) ? withEncodedData(child) : child),
     metadata: {
@@ -59,10 +61,17 @@ export function isManagedBy({ metadata }: KubeObject, manager: string): boolean 
   return metadata.annotations?.[OWNER] !== undefined || metadata.labels?.[MANAGED_BY] === manager;
 }
 
+/** Whether the operator of the child's kind has put it under another of its objects, as a Permission under its User. */
+export function isHeldByItsOperator(child: KubeObject, owner: KubeObject): boolean {
+  const controller = controllerOf(child);
+  const group = controller && groupOf(controller.apiVersion);
+  return isCustomResource(child) && group === groupOf(child.apiVersion) && group !== groupOf(owner.apiVersion);
+}
+
 /** Whether a live object may be written for this owner, or for an earlier resource of the owner's name. */
 export function belongsTo(live: KubeObject, { owner, manager, retain }: Parentage): boolean {
   const controller = controllerOf(live);
-  if (controller) {
+  if (controller && !(retain && isHeldByItsOperator(live, owner))) {
     return controller.apiVersion === owner.apiVersion && `${controller.kind}/${controller.name}` === ownerId(owner);
   }
   const recorded = live.metadata.annotations?.[OWNER];

@@ -3,7 +3,9 @@ import { driftedFields } from '../../core/drift';
 import { displayName, isOfType, type KubeObject } from '../../core/objects';
 import type { KubeClient } from '../../kube/client';
 import { type ApiError, isApiError } from '../../kube/errors';
-import { belongsTo, controllerOf, stampChild } from '../../runtime/stamp';
+import { inSpellingOf } from '../../runtime/respelling';
+import { belongsTo, controllerOf, isHeldByItsOperator, stampChild } from '../../runtime/stamp';
+import { abandonedFields, withoutFields } from '../../runtime/taken-fields';
 import { hasPods } from '../lookup';
 import { essenceOf, maskedPatch } from './patch';
 
@@ -50,13 +52,14 @@ export async function childChange(
   const type = await client.typeOf(child);
   if (!type) return { object: displayName(child), action: 'wait' };
   const live = await client.find(type, child);
-  const parentage = { owner, manager, retain: !live || !controllerOf(live) };
+  const parentage = { owner, manager, retain: !live || !controllerOf(live) || isHeldByItsOperator(live, owner) };
   if (live && !belongsTo(live, parentage)) {
     return { object: displayName(child), action: 'refused', cause: 'it exists, and was not made for this resource' };
   }
   try {
     const answer = await client.apply(type, stampChild(child, parentage), { fieldManager: manager, dryRun: true });
-    return changeBetween(live, live ? answer : child);
+    if (!live) return changeBetween(undefined, child);
+    return changeBetween(live, inSpellingOf(live, withoutFields(answer, abandonedFields(live, child))));
   } catch (error) {
     if (lacksNamespace(error)) return changeBetween(undefined, child);
     if (isApiError(error)) return refusal(child, error);

@@ -4,10 +4,15 @@ import { comparable } from '../../core/drift';
 import { canonicalJson, isJsonObject, type JsonObject, mergePatch } from '../../core/json';
 import { displayName, isOfType, type KubeObject } from '../../core/objects';
 import { FINGERPRINT } from '../../runtime/stamp';
+import { RESPELLABLE } from '../../runtime/taken-fields';
 import { toYamlDocuments } from '../../yaml/write';
 
 /** The first tells a reader nothing, and the second can hold a copy of a Secret's data. */
-const HIDDEN_ANNOTATIONS = { [FINGERPRINT]: null, 'kubectl.kubernetes.io/last-applied-configuration': null };
+const HIDDEN_ANNOTATIONS = {
+  [FINGERPRINT]: null,
+  [RESPELLABLE]: null,
+  'kubectl.kubernetes.io/last-applied-configuration': null,
+};
 
 /** An object without what is not worth comparing. */
 export function essenceOf(object: KubeObject): KubeObject {
