@@ -5,7 +5,7 @@ const [INTEGER, BIT_STRING, OID, UTF8_STRING, UTC_TIME, GENERALIZED_TIME, SEQUEN
 ];
 
 /** One DER value of less than 64 KiB. */
-function der(tag: number, ...parts: Buffer[]): Buffer {
+export function der(tag: number, ...parts: Buffer[]): Buffer {
   const body = Buffer.concat(parts);
   const { length } = body;
   const size = length < 128 ? [length] : length < 256 ? [0x81, length] : [0x82, length >> 8, length & 0xff];

@@ -32,6 +32,8 @@ function lacking(name: NeedName): string | undefined {
   }
 }
 
+export const hasMirror = (): boolean => !lacking('upstream');
+
 /**
  * A suite that is skipped, saying why, where its needs are not met. It fails instead when KEELSON_TEST_REQUIRE is
  * `all` or lists the need.

@@ -9,10 +9,10 @@ import { playKubelet, type StandIn } from '../../src/testing/kubelet';
 import { type RunningOperator, runOperator } from '../../src/testing/run-operator';
 import { conditionOf, IlmScene } from './ilm-scene';
 import { upstreamCrds } from './upstream-crds';
-import { playUpstream } from './upstream-operators';
+import { type Failure, playTopologyWebhook, playUpstream, type Upstream } from './upstream-operators';
 import { KeycloakDouble, redirectServices } from './upstream-operators/keycloak-double';
 
-export const RIG_NEEDS = ['etcd', 'kube-apiserver', 'kube-controller-manager', 'upstream'] as const;
+export const RIG_NEEDS = ['etcd', 'kube-apiserver', 'kube-controller-manager'] as const;
 
 export const RUNNING = {
   phase: 'Running',
@@ -35,12 +35,16 @@ export class PlatformRig {
   plane!: ControlPlane;
   operator!: RunningOperator;
   keycloak!: KeycloakDouble;
+  private upstream!: Upstream;
   private standIns: StandIn[] = [];
   private readonly withheld = new Set<string>();
 
+  /** `crdsOf` gives the CRDs of upstream kinds. */
+  constructor(private readonly crdsOf: (...types: ResourceType[]) => any[] = upstreamCrds) {}
+
   /** `kinds` are the upstream kinds that the cluster has from the start; `services` are for `redirectServices`. */
   async start(kinds: ResourceType[] = [], services: Record<string, number> = {}): Promise<void> {
-    const crds = [...ilm.kinds.map((kind) => toCrd(kind)), ...upstreamCrds(...kinds)];
+    const crds = [...ilm.kinds.map((kind) => toCrd(kind)), ...this.crdsOf(...kinds)];
     this.plane = await ControlPlane.start({
       crds,
       controllers: 'deployment,replicaset,statefulset,serviceaccount,garbagecollector,namespace',
@@ -48,11 +52,13 @@ export class PlatformRig {
     this.keycloak = await KeycloakDouble.start();
     const allows = ({ metadata }, ...names) =>
       !names.some((name) => this.withheld.has(`${metadata.namespace}/${name}`));
+    this.upstream = playUpstream(this.plane.client, { serves: (name, object) => allows(object, name) });
     this.standIns = [
       playKubelet(this.plane.client, {
         starts: (pod) => allows(pod, 'kubelet', pod.metadata.labels?.['app.kubernetes.io/name']),
       }),
-      playUpstream(this.plane.client, { serves: (name, object) => allows(object, name) }),
+      this.upstream,
+      await playTopologyWebhook(this.plane.client),
     ];
     const env = redirectServices({ ...this.keycloak.service, ...services });
     this.operator = await runOperator(this.plane, ilm, { crds: false, env });
@@ -65,7 +71,7 @@ export class PlatformRig {
   }
 
   install(...kinds: ResourceType[]): Promise<unknown> {
-    return this.plane.apply(upstreamCrds(...kinds));
+    return this.plane.apply(this.crdsOf(...kinds));
   }
 
   /** Until it is released, this stand-in does nothing for the scene: `kubelet`, an upstream operator, or one workload's pods. */
@@ -75,6 +81,11 @@ export class PlatformRig {
 
   release(scene: IlmScene, name: string): void {
     this.withheld.delete(`${scene.namespace}/${name}`);
+  }
+
+  /** Makes a child of the scene fail, the one of that name or all of its kind, until the result is called. */
+  fail(scene: IlmScene, failure: Failure, name?: string): () => void {
+    return this.upstream.fail(failure, scene.namespace, name);
   }
 
   quickstart(spec = {}): Promise<IlmScene> {

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { CRD } from '../../src/core/builtin-types';
 import { isOfType, type ResourceType } from '../../src/core/objects';
 import { readObjects } from '../../src/yaml/files';
-import { upstreamPath } from './needs';
+import { hasMirror, upstreamPath } from './needs';
+import { smallCrds } from './small-crds';
 
 const FOLDERS: Record<string, string> = {
   'cert-manager.io': 'github.com/cert-manager',
@@ -28,8 +29,12 @@ function crdsOfGroup(group: string) {
     .filter((object) => isOfType(object, CRD));
 }
 
-/** The real CRDs of these foreign kinds, from the mirror. Each costs the API server time, so ask for few. */
+/**
+ * The real CRDs of these foreign kinds where there is a mirror, and small ones where there is none. Each real one costs
+ * the API server time, so ask for few. A test that is about the real schema needs `upstream`.
+ */
 export function upstreamCrds(...types: ResourceType[]) {
+  if (!hasMirror()) return smallCrds(...types);
   const crds = [...new Set(types.map(({ group }) => group))].flatMap(crdsOfGroup);
   return types.map(({ group, plural }) => crds.find(({ metadata }) => metadata.name === `${plural}.${group}`)!);
 }

@@ -4,14 +4,17 @@ import { PRUNE_GUARD } from '../../../src/core/prune-guard';
 import { platformKind } from '../../../src/operators/ilm/platform/kind';
 import { eventually } from '../../../src/testing/eventually';
 import { describeWith } from '../../support/needs';
+import { smallCrds } from '../../support/small-crds';
 import { UPSTREAM_KINDS } from '../../support/upstream-operators';
+import { canonicalAmount } from '../../support/upstream-operators/go-encoding';
 import type { IlmScene } from '../../support/ilm-scene';
 import { ALL_READY, PlatformRig, RIG_NEEDS } from '../../support/platform-rig';
 
 const label = ({ kind, metadata }) => `${kind} ${metadata.name}`;
 
 describeWith(RIG_NEEDS, 'the quickstart Platform, on a cluster with no upstream operator', () => {
-  const rig = new PlatformRig();
+  // Small CRDs, mirror or not: they are quick, and the suites of test/e2e/ilm meet the real ones.
+  const rig = new PlatformRig(smallCrds);
   beforeAll(() => rig.start());
   afterAll(() => rig.stop());
 
@@ -52,7 +55,11 @@ describeWith(RIG_NEEDS, 'the quickstart Platform, on a cluster with no upstream 
       for (const { stringData, ...object } of printed) {
         const stored = live.find((each) => label(each) === label(object));
         const marked = JSON.parse(JSON.stringify(object), (key, value) =>
-          key.startsWith('checksum/') && value.startsWith('<') ? undefined : value,
+          (key.startsWith('checksum/') && value.startsWith('<')) || (object.kind === 'Permission' && value === '')
+            ? undefined
+            : key === 'cpu' && object.kind === 'RabbitmqCluster'
+              ? canonicalAmount(value)
+              : value,
         );
         expect(stored).toMatchObject(marked);
         if (stringData) expect(Object.keys(stored.data)).toEqual(Object.keys(stringData));
@@ -90,9 +97,9 @@ describeWith(RIG_NEEDS, 'the quickstart Platform, on a cluster with no upstream 
     for (const [patch, database, broker] of [
       [{ requests }, { requests }, { requests }],
       [{ limits }, { requests, limits }, { requests, limits }],
-      [{ requests: { memory: null } }, { requests: {}, limits }, { requests: {}, limits }],
-      [{ requests: null, limits: null, claims: [] }, {}, { requests: {}, limits: {} }],
-      [null, undefined, { requests: { cpu: '1000m', memory: '2Gi' }, limits: { cpu: '2000m', memory: '2Gi' } }],
+      [{ requests: { memory: null } }, { requests: {}, limits }, { limits }],
+      [{ requests: null, limits: null, claims: [] }, {}, {}],
+      [null, undefined, { requests: { cpu: '1', memory: '2Gi' }, limits: { cpu: '2', memory: '2Gi' } }],
     ]) {
       const managed = { resources: patch };
       await scene.change({ database: { managed }, messaging: { managed } });

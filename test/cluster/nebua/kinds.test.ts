@@ -29,7 +29,7 @@ describeWith(['etcd', 'kube-apiserver'], "nebua's kinds", () => {
 
   describe('NebuaRemediation', () => remediationSuite(rig));
   describe('NebuaPolicy', () => policySuite(rig));
-  describeWith(['upstream'], 'NebuaBackupPlan', () => backupSuite(rig));
+  describe('NebuaBackupPlan', () => backupSuite(rig));
   describe('NebuaAddon', () => addonSuite(rig));
 
   test.each(nebua.kinds.map(({ type }) => type))('a $kind with no spec says so, and can be deleted', async (type) => {

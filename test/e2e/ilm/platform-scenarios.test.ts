@@ -57,7 +57,10 @@ describeWith(RIG_NEEDS, 'the Platform controller', () => {
         await signs[name]?.();
       }
       await scene.shows({ ...ALL_READY, Degraded: undefined });
-      await scene.sees(SECRET, 'trusted-certificates', { data: { 'ca.crt': btoa('authority') } });
+      const authority = decoded(await scene.find(SECRET, 'ca-keypair'), 'tls.crt');
+      await eventually(async () =>
+        expect(decoded(await scene.find(SECRET, 'trusted-certificates'), 'ca.crt')).toContain(authority.trim()),
+      );
     });
 
     test.concurrent('a rotated credential rolls exactly the pods that use it', async () => {

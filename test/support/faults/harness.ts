@@ -1,12 +1,14 @@
 import { toCrd } from '../../../src/definition/crd';
 import { Slots } from '../../../src/operators/forge/backend/slots';
 import { ControlPlane } from '../../../src/testing/control-plane';
+import type { StandIn } from '../../../src/testing/kubelet';
 import { upstreamCrds } from '../upstream-crds';
+import { playTopologyWebhook } from '../upstream-operators';
 import type { Disturbance } from './disturbances';
 import { type Plan, type Result, Run } from './run';
 import type { Scenario, Story } from './scenario';
 
-export const HARNESS_NEEDS = ['etcd', 'kube-apiserver', 'kube-controller-manager', 'upstream'] as const;
+export const HARNESS_NEEDS = ['etcd', 'kube-apiserver', 'kube-controller-manager'] as const;
 
 /** Decides the walks, the sampled kills and which requests are hit. */
 export const SEED = process.env.KEELSON_FAULT_SEED ?? '1';
@@ -18,6 +20,7 @@ export class Harness {
 
   private constructor(
     readonly plane: ControlPlane,
+    private readonly webhook: StandIn,
     runsAtOnce: number,
   ) {
     this.slots = new Slots(runsAtOnce);
@@ -30,11 +33,12 @@ export class Harness {
       crds: [...[...kinds].map((kind) => toCrd(kind)), ...upstreamCrds(...upstream)],
       controllers: 'deployment,replicaset,statefulset,serviceaccount,garbagecollector',
     });
-    return new Harness(plane, runsAtOnce);
+    return new Harness(plane, await playTopologyWebhook(plane.client), runsAtOnce);
   }
 
-  stop(): Promise<void> {
-    return this.plane.stop();
+  async stop(): Promise<void> {
+    await this.webhook.stop();
+    await this.plane.stop();
   }
 
   /** Runs a story, and fails unless it breaks no rule, ends as an undisturbed run of its last spec, and falls silent. */

@@ -10,6 +10,7 @@ export type State = Record<string, unknown>;
 const INCIDENTAL =
   /^(uid|resourceVersion|managedFields|generation|observedGeneration|clusterIPs?|nodePort|healthCheckNodePort|deployment.kubernetes.io\/revision|keelson.dev\/fingerprint)$|checksum/i;
 const TIME = /\d{4}-\d\d-\d\dT[\d:.]+Z/g;
+const PEM = /-----BEGIN [^-]+-----[^-]+-----END/g;
 const UUID = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/g;
 
 export function kindOf({ operator }: Scenario, object) {
@@ -49,7 +50,7 @@ export function stateOf(
   placeholders: Record<string, string>,
 ): State {
   const entries = objects
-    .filter((object) => !isStandIns(object))
+    .filter((object) => !isStandIns(scenario, object))
     .map(({ status, ...object }) => [
       displayName(object),
       {
@@ -66,12 +67,13 @@ export function stateOf(
     return Object.fromEntries(telling.map((condition) => [condition.type, condition]));
   });
   const general = Object.entries(placeholders).reduce((all, [name, value]) => all.replaceAll(value, name), text);
-  return JSON.parse(general.replace(TIME, 'a time').replace(UUID, 'a uid'));
+  return JSON.parse(general.replace(TIME, 'a time').replace(UUID, 'a uid').replace(PEM, 'a PEM block'));
 }
 
-/** The upstream stand-ins make Secrets, and never remove one. */
-function isStandIns(object): boolean {
-  return isOfType(object, SECRET) && Boolean(object.metadata.managedFields?.every(({ manager }) => manager === 'test'));
+/** A Secret that the operator has not written. The stand-in for cert-manager, like the real one, never removes its own. */
+function isStandIns({ operator }: Scenario, object): boolean {
+  const entries = object.metadata.managedFields;
+  return isOfType(object, SECRET) && Boolean(entries?.every(({ manager }) => manager !== operator.manager));
 }
 
 /** Each place where two states differ, on a line. */

@@ -1,10 +1,17 @@
-import { SECRET } from '../../../src/core/builtin-types';
 import * as types from '../../../src/core/foreign-types';
 import type { KubeObject, ResourceType } from '../../../src/core/objects';
 import type { KubeClient } from '../../../src/kube/client';
-import { isApiError } from '../../../src/kube/errors';
-import { repeat, type StandIn } from '../../../src/testing/kubelet';
-import { KEYCLOAK_ADMIN } from './keycloak-double';
+import type { StandIn } from '../../../src/testing/kubelet';
+import { certManager } from './cert-manager';
+import { cloudNativePg } from './cloudnative-pg';
+import { Controllers, type Failure } from './controller';
+import { keycloak } from './keycloak';
+import { rabbitMq } from './rabbitmq-cluster';
+import { rabbitMqTopology } from './rabbitmq-topology';
+import { router } from './router';
+
+export { type Failure, login } from './controller';
+export { playTopologyWebhook } from './topology-webhook';
 
 /** The kinds of each upstream operator that a Platform uses. Give them to `upstreamCrds`. */
 export const UPSTREAM_KINDS = {
@@ -22,61 +29,46 @@ export const UPSTREAM_KINDS = {
   keycloak: [types.KEYCLOAK, types.KEYCLOAK_REALM_IMPORT],
 } satisfies Record<string, ResourceType[]>;
 
-export type UpstreamName = keyof typeof UPSTREAM_KINDS;
+const OPERATORS = { certManager, cloudNativePg, rabbitMq, rabbitMqTopology, keycloak, router };
 
-export const login = (name: string) => ({ username: `user-of-${name}`, password: `generated;'$password-of-${name}` });
-
-/** What its operator does for an object of each kind: the condition that turns True, and the Secret that appears. */
-const EFFECTS: Record<string, (object: any) => { condition?: string; secret?: [string, Record<string, string>] }> = {
-  Certificate: ({ spec }) => ({
-    secret: [spec.secretName, { 'tls.crt': `certificate ${spec.secretName}`, 'tls.key': 'key', 'ca.crt': 'authority' }],
-  }),
-  Cluster: ({ metadata: { name } }) => ({ secret: [`${name}-app`, login(name)] }),
-  RabbitmqCluster: () => ({ condition: 'AllReplicasReady' }),
-  User: ({ metadata: { name } }) => ({ secret: [`${name}-user-credentials`, login(name)] }),
-  Keycloak: ({ metadata: { name } }) => ({ secret: [`${name}-initial-admin`, KEYCLOAK_ADMIN] }),
-  KeycloakRealmImport: () => ({ condition: 'Done' }),
-};
-
-/** Kinds whose status has no conditions. */
-const SILENT: ResourceType[] = [types.CNPG_POOLER, types.CNPG_DATABASE];
+export type UpstreamName = keyof typeof OPERATORS;
 
 export interface UpstreamOptions {
   /** All namespaces when omitted. */
   readonly namespace?: string;
-  /** It sees metadata alone. Objects for which it is false get no answer until it turns true. */
+  /** The stand-ins to run; all when omitted. Each waits for its CRDs. */
+  readonly only?: readonly UpstreamName[];
+  /** Objects for which it is false get no answer until it turns true. */
   readonly serves?: (operator: UpstreamName, object: KubeObject) => boolean;
 }
 
-/** Stands in for the upstream operators: each new object of theirs gets its Secret, and is reported ready. */
-export function playUpstream(client: KubeClient, { namespace, serves = () => true }: UpstreamOptions = {}): StandIn {
-  const kinds = Object.entries(UPSTREAM_KINDS).flatMap(([operator, list]) =>
-    list
-      .filter((type) => !SILENT.includes(type))
-      .map((type: ResourceType) => ({ operator: operator as UpstreamName, type })),
-  );
-  const answered = new Set<string | undefined>();
-  return repeat(async () => {
-    const rounds = kinds.map(async ({ operator, type }) => {
-      for (const object of await client.list(type, { namespace, metadataOnly: true })) {
-        if (answered.has(object.metadata.uid) || !serves(operator, object)) continue;
-        await answer(client, type, type === types.CERTIFICATE ? await client.get(type, object) : object);
-        answered.add(object.metadata.uid);
-      }
-    });
-    // A kind whose CRD is not there yet must not hold up the others.
-    await Promise.all(rounds.map((round) => round.catch((error) => isApiError(error, 422) && console.error(error))));
-  }, 400);
+export interface Upstream extends StandIn {
+  /** Makes this go wrong in a namespace, for the object of that name or for all, until the result is called. */
+  fail(failure: Failure, namespace: string, name?: string): () => void;
 }
 
-async function answer(client: KubeClient, type: ResourceType, object: any): Promise<void> {
-  const { condition = 'Ready', secret } = EFFECTS[type.kind]?.(object) ?? {};
-  if (secret) {
-    const metadata = { name: secret[0], namespace: object.metadata.namespace };
-    await client.apply(SECRET, { apiVersion: 'v1', kind: 'Secret', metadata, stringData: secret[1] });
-  }
-  const lastTransitionTime = new Date().toISOString();
-  const conditions = [{ type: condition, status: 'True', reason: 'StandIn', message: '', lastTransitionTime }];
-  const status = { conditions, username: type === types.RABBITMQ_USER ? secret![1].username : undefined };
-  await client.patch(type, object, { status }, { subresource: 'status' });
+/** Stands in for the upstream operators, with the writes that they make to their own kinds. */
+export function playUpstream(client: KubeClient, options: UpstreamOptions = {}): Upstream {
+  const { namespace, only, serves = () => true } = options;
+  const failures = new Set<string>();
+  const chosen = Object.entries(OPERATORS).filter(([name]) => only?.includes(name as UpstreamName) ?? true);
+  const controllers = new Controllers(chosen, {
+    client,
+    namespace,
+    serves,
+    fails: (failure, { metadata }) =>
+      ['', metadata.name].some((name) => failures.has(`${failure}/${metadata.namespace}/${name}`)),
+  });
+  return {
+    stop: () => controllers.stop(),
+    fail(failure, namespace, name = '') {
+      const key = `${failure}/${namespace}/${name}`;
+      failures.add(key);
+      controllers.reconcileAll();
+      return () => {
+        failures.delete(key);
+        controllers.reconcileAll();
+      };
+    },
+  };
 }
