@@ -49,6 +49,7 @@ export const TOOLS = {
   helm4: { conda: 'kubernetes-helm=4.2.0', program: 'helm' },
   kustomize: { conda: 'kustomize=5.8.1' },
   lua: { conda: 'lua=5.4.6' },
+  postgres: { conda: 'postgresql=18.6', program: 'postgres' },
   'rabbitmq-server': { conda: 'rabbitmq-server=4.2.5', program: 'rabbitmq-server' },
   shellcheck: { conda: 'shellcheck=0.11.0' },
 } as const satisfies Record<string, Tool>;

@@ -17,7 +17,24 @@ export const upstreamPath = (...path: string[]) => join(process.env[DATA.upstrea
 /** A path in the reference material on the original operators. */
 export const referencePath = (...path: string[]) => join(process.env[DATA.reference] ?? '', ...path);
 
-type NeedName = keyof typeof DATA | ToolName | 'pulumi' | 'java' | 'mvn' | 'promtool';
+/** Programs that only PATH can provide. `.ci/run` installs them. */
+type Program =
+  | 'pulumi'
+  | 'java'
+  | 'mvn'
+  | 'promtool'
+  | 'git'
+  | 'busybox'
+  | 'pgbouncer'
+  | 'redis-server'
+  | 'nginx'
+  | 'cert-manager'
+  | 'cnpg-manager'
+  | 'source-controller'
+  | 'kustomize-controller'
+  | 'argocd';
+
+type NeedName = keyof typeof DATA | ToolName | Program;
 
 function lacking(name: NeedName): string | undefined {
   if (name === 'upstream' || name === 'reference') {

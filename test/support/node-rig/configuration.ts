@@ -16,6 +16,8 @@ const KUBELET = {
   failCgroupV1: false,
   failSwapOn: false,
   oomScoreAdj: 0,
+  // Limits that suit a release would starve the unoptimised builds that run here.
+  cpuCFSQuota: false,
   // Safe only because the network is sealed.
   authentication: { anonymous: { enabled: true }, webhook: { enabled: false } },
   authorization: { mode: 'AlwaysAllow' },

@@ -23,7 +23,10 @@ export const NODE_IMAGE = `${REGISTRY}/node:local`;
 
 const API_PORT = 6443;
 const ETCD_PORT = 2379;
-const RELAY = join(__dirname, 'relay.js');
+export const RELAY = join(__dirname, 'relay.js');
+
+/** The API server, for programs that run inside. */
+export const INSIDE_URL = `https://${NODE_IP}:${API_PORT}`;
 
 export const realNode: Need = {
   name: 'node',
@@ -36,12 +39,19 @@ export const realNode: Need = {
   },
 };
 
+export interface NodeRigOptions {
+  /** False leaves it to the test to bind pods to the node. */
+  readonly scheduler?: boolean;
+  readonly apiServerFlags?: flags.Flags;
+}
+
 /** A one-node cluster that really runs pods, with a registry of its own at REGISTRY. */
 export class NodeRig extends TestCluster {
   private sandbox!: Sandbox;
+  private servers!: Server[];
   stop!: () => Promise<void>;
 
-  static async start(): Promise<NodeRig> {
+  static async start(options: NodeRigOptions = {}): Promise<NodeRig> {
     const folder = mkdtempSync(join(tmpdir(), 'keelson-node-'));
     const sandbox = new Sandbox(folder);
     const servers: Server[] = [];
@@ -68,14 +78,14 @@ export class NodeRig extends TestCluster {
       serve(...sandbox.inside(tool('crane'), ['registry', 'serve', '--address', REGISTRY]));
       serve(...sandbox.inside('containerd', ['--config', join(folder, 'containerd.toml')]));
       launch('etcd', flags.etcdFlags(folder, ETCD_PORT, ETCD_PORT + 1));
-      const apiServer = launch('kube-apiserver', apiServerFlags(folder));
+      const apiServer = launch('kube-apiserver', { ...apiServerFlags(folder), ...options.apiServerFlags });
 
       const rig = new NodeRig(
         await untilServing(apiServer, folder, { url: `https://localhost:${port}`, token }),
         folder,
       );
-      Object.assign(rig, { sandbox, stop });
-      await Promise.all([rig.pushBaseImages(), rig.startNode(launch, nodeToken)]);
+      Object.assign(rig, { sandbox, servers, stop });
+      await Promise.all([rig.pushBaseImages(), rig.startNode(launch, nodeToken, options)]);
       return rig;
     } catch (error) {
       await stop();
@@ -86,6 +96,20 @@ export class NodeRig extends TestCluster {
   /** Runs a program inside, where the registry, the pods and the Services can be reached. It must succeed. */
   exec(command: string, args: string[], env?: NodeJS.ProcessEnv): Promise<string> {
     return output(...this.sandbox.inside(command, args), { env });
+  }
+
+  /** Starts a server inside. It ends with the rig. */
+  serve(command: string, args: string[], env?: NodeJS.ProcessEnv): Server {
+    const server = new Server(...this.sandbox.inside(command, args), { env });
+    this.servers.push(server);
+    return server;
+  }
+
+  /** Makes a server on the test's loopback answer inside too, on the same port of every address. */
+  relayIn(port: number): void {
+    const socket = JSON.stringify({ path: join(this.folder, `${port}.sock`) });
+    this.servers.push(new Server(process.execPath, [RELAY, socket, JSON.stringify({ host: '127.0.0.1', port })]));
+    this.serve(process.execPath, [RELAY, JSON.stringify({ host: '0.0.0.0', port }), socket]);
   }
 
   /** Publishes NODE_IMAGE as `name`, running this script as a user other than root. */
@@ -111,11 +135,15 @@ export class NodeRig extends TestCluster {
     await push(NODE_IMAGE, nodeLayer(), '--env', 'PATH=/usr/local/bin', '--env', 'LD_LIBRARY_PATH=/usr/local/lib');
   }
 
-  private async startNode(launch: (name: ToolName, settings: flags.Flags) => Server, nodeToken: string) {
-    const url = `https://${NODE_IP}:${API_PORT}`;
+  private async startNode(
+    launch: (name: ToolName, settings: flags.Flags) => Server,
+    nodeToken: string,
+    { scheduler = true }: NodeRigOptions,
+  ) {
+    const url = INSIDE_URL;
     const kubeconfig = this.writeKubeconfig({ url });
     launch('kube-controller-manager', flags.controllerManagerFlags(this.folder, kubeconfig));
-    launch('kube-scheduler', { kubeconfig, 'leader-elect': false, 'secure-port': 0 });
+    if (scheduler) launch('kube-scheduler', { kubeconfig, 'leader-elect': false, 'secure-port': 0 });
     launch('coredns', { conf: writeCorefile(this.folder, kubeconfig) });
     const kubelet = launch('kubelet', {
       config: join(this.folder, 'kubelet.json'),
