@@ -55,7 +55,9 @@ export class PlatformRig {
     this.upstream = playUpstream(this.plane.client, { serves: (name, object) => allows(object, name) });
     this.standIns = [
       playKubelet(this.plane.client, {
-        starts: (pod) => allows(pod, 'kubelet', pod.metadata.labels?.['app.kubernetes.io/name']),
+        starts: (pod) =>
+          allows(pod, 'kubelet', pod.metadata.labels?.['app.kubernetes.io/name']) &&
+          !pod.spec!.containers.some(({ image }) => image?.endsWith(':no-such-tag')),
       }),
       this.upstream,
       await playTopologyWebhook(this.plane.client),

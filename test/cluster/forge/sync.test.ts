@@ -207,7 +207,8 @@ scenario('refuses a bad graph before anything is changed', async (scene) => {
     description: 'changed',
     nodes: [node('a', 'b'), node('b', 'a'), node('c')],
   });
-  const { status } = await scene.until('Workflow', 'outer', 'InvalidSpec', /a -> b -> a/);
+  const { status, metadata } = await scene.until('Workflow', 'outer', 'InvalidSpec', /a -> b -> a/);
+  expect(status.observedGeneration).toBe(metadata.generation);
   expect(status.conditions).toContainEqual(expect.objectContaining({ type: 'Stalled', status: 'True' }));
   expect(await held()).toEqual(before);
 

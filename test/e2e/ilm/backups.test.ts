@@ -157,19 +157,27 @@ describeWith([...RIG_NEEDS, 'kubectl'], "a Platform's backups", () => {
     const coreImage = async () => (await scene.find(DEPLOYMENT, 'core')).spec.template.spec.containers.at(-1).image;
     await scene.shows({ ...RUNNING, KeycloakReady: 'True Reconciled' });
     await scene.change({ version: '2.19.0', core: { image: { tag: '2.19.0' } } });
-    await scene.shows({ Degraded: 'True ExternalMessagingMigrationRequired' });
+    await scene.shows({
+      Degraded: 'True ExternalMessagingMigrationRequired',
+      UpgradeHeld: 'True ExternalMessagingMigrationRequired',
+    });
     await scene.change({ messaging: { migrationAcknowledgedForVersion: '2.19.0' } });
 
     const first = await awaitedBackup(scene);
     await end(scene, first, 'failed');
-    await scene.shows({ UpgradeWaiting: 'True BackupFailed', Progressing: 'True BackupFailed', Available: undefined });
+    await scene.shows({
+      UpgradeWaiting: 'True BackupFailed',
+      UpgradeHeld: 'True BackupFailed',
+      Progressing: 'True BackupFailed',
+      Available: undefined,
+    });
     expect(await coreImage()).toMatch(/:2\.18\.0$/);
     await rig.operator.restart();
     await end(scene, first, 'failed', 1);
     const second = await awaitedBackup(scene);
     expect(second).not.toBe(first);
     await end(scene, second);
-    await scene.shows({ ...RUNNING, UpgradeWaiting: undefined, MessagingMigration: undefined });
+    await scene.shows({ ...RUNNING, UpgradeWaiting: undefined, UpgradeHeld: undefined, MessagingMigration: undefined });
     expect(await coreImage()).toMatch(/:2\.19\.0$/);
     await scene.change({ core: null });
 

@@ -235,6 +235,7 @@ describeWith(['rabbitmq-server'], 'a real RabbitMQ', () => {
         phase: 'Running',
         Available: undefined,
         Progressing: 'True DrainTimeout',
+        UpgradeHeld: 'True DrainTimeout',
         MessagingMigration: 'False DrainTimeout',
       });
       await runs(scene, 'api-gateway', '2.18.0', 1);

@@ -7,6 +7,7 @@ import { describeWith } from '../../support/needs';
 import { UPSTREAM_KINDS } from '../../support/upstream-operators';
 import { conditionOf, type IlmScene } from '../../support/ilm-scene';
 import { ALL_READY, PlatformRig, RIG_NEEDS, RUNNING } from '../../support/platform-rig';
+import { conditionScenarios } from './platform-conditions';
 
 jest.setTimeout(300_000);
 
@@ -32,7 +33,7 @@ async function rolledBy(scene: IlmScene, signal: string, change: () => Promise<u
 
 describeWith(RIG_NEEDS, 'the Platform controller', () => {
   const rig = new PlatformRig();
-  beforeAll(() => rig.start(Object.values(UPSTREAM_KINDS).flat()));
+  beforeAll(() => rig.start([...Object.values(UPSTREAM_KINDS).flat(), types.GATEWAY, types.HTTP_ROUTE]));
   afterAll(() => rig.stop());
 
   describe('side by side', () => {
@@ -178,6 +179,7 @@ describeWith(RIG_NEEDS, 'the Platform controller', () => {
       await scene.shows({
         ...ALL_READY,
         AdminUserReady: 'True Ready',
+        UpgradeHeld: 'True MajorUpgradeNeedsAck',
         DatabaseUpgradeBlocked: 'True MajorUpgradeNeedsAck',
       });
       expect(realm.users).toMatchObject([
@@ -251,6 +253,8 @@ describeWith(RIG_NEEDS, 'the Platform controller', () => {
       expect((await rig.childrenOf(scene)).filter(({ metadata }) => !metadata.ownerReferences)).toEqual([]);
     });
   });
+
+  describe('conditions', () => conditionScenarios(rig));
 
   describe('afterwards', () => {
     test('nothing has leaked, no request was forbidden, and a restart writes nothing', () =>
