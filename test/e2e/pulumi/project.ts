@@ -63,6 +63,11 @@ export class PulumiProject {
       import dev from './dev';
       const resources = dev.resources.map((one) => ({ ...one, spec: { ...one.spec, ...${JSON.stringify(spec)} } }));
       export default { ...dev, resources, ...${JSON.stringify(environment)} };`;
+    await this.use(source);
+  }
+
+  /** From now on the stack deploys this source, which may import `./dev`. */
+  async use(source: string) {
     const file = join(this.folder, 'stacks/changed.ts');
     if (!existsSync(file)) await this.pulumi('config', 'set', 'environment', 'changed');
     writeFileSync(file, source);

@@ -1,0 +1,21 @@
+import { describeWith } from '../../support/needs';
+import { REAL_CONTROLLERS } from '../../support/real-controllers';
+import { devStackStory } from '../../support/real-controllers/dev-stack';
+import { PulumiProject, UP } from './project';
+
+describeWith([...REAL_CONTROLLERS, 'pulumi'], 'the dev stack through pulumi up, on real controllers', () => {
+  let project: PulumiProject;
+
+  devStackStory({
+    async start({ node }) {
+      project = new PulumiProject(node.kubeconfig);
+      await project.pulumi('stack', 'init');
+      await project.pulumi('config', 'set', 'timeoutSeconds', '900');
+    },
+    async deliver(source) {
+      await project.use(source);
+      const { code, output } = await project.attempt(...UP);
+      return { succeeded: code === 0, message: output };
+    },
+  });
+});
