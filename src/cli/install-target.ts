@@ -6,9 +6,10 @@ import { UsageError } from '../core/errors';
 import type { Site } from '../core/site';
 import { suggestion } from '../core/suggest';
 import type { Operator } from '../definition/operator';
+import { GATEWAY } from '../core/foreign-types';
 import type { KubeClient } from '../kube/client';
 import { CATALOG, UPSTREAM_NAMES } from '../upstream/catalog';
-import { checkUpstreamOptions, type UpstreamOptions } from '../upstream/options';
+import { checkUpstreamOptions, type UpstreamOptions, withGatewayApi } from '../upstream/options';
 import { type ClusterOptions, withClusterOptions } from './cluster-options';
 import { checkGiven, installOptionsFrom, optionsInFile, withInstallOptions } from './install-options';
 import { type OlmFlags, withOlmOptions } from './olm-options';
@@ -74,7 +75,8 @@ export async function installablesOf(client: KubeClient, target: Target): Promis
   // First in any case, so that a cluster that cannot be reached is told at once.
   const version = await kubernetesVersion(client);
   if ('operator' in target) return [await operatorInstallable(target.operator, target.options, target.site)];
-  const { installables, warnings } = await upstreamInstallables(target.upstream, version, target.site);
+  const options = (await client.typeOf(GATEWAY)) ? withGatewayApi(target.upstream) : target.upstream;
+  const { installables, warnings } = await upstreamInstallables(options, version, target.site);
   for (const warning of warnings) console.error(`warning: ${warning}`);
   return installables;
 }

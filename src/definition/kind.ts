@@ -37,6 +37,8 @@ export interface Input {
 export interface Needs {
   /** Names in the catalog of upstream operators. */
   readonly upstream?: readonly string[];
+  /** Whether cert-manager must answer ACME challenges through a Gateway. */
+  readonly gatewaySolver?: boolean;
   readonly inputs?: readonly Input[];
 }
 

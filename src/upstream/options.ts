@@ -19,7 +19,22 @@ export interface UpstreamSettings {
 /** `preinstalled`: someone else manages it. `removed`: nothing needs it any more, and it may be uninstalled. */
 export type UpstreamOption = UpstreamSettings | 'preinstalled' | 'removed';
 
-export type UpstreamOptions = Readonly<Partial<Record<UpstreamName, UpstreamOption>>>;
+export interface CertManagerSettings extends UpstreamSettings {
+  /** Lets ACME challenges pass through a Gateway. cert-manager then starts only where the Gateway API's CRDs exist. */
+  readonly gatewayApi?: boolean;
+}
+
+export type UpstreamOptions = Readonly<
+  Partial<Record<Exclude<UpstreamName, 'certManager'>, UpstreamOption>> & {
+    certManager?: CertManagerSettings | Extract<UpstreamOption, string>;
+  }
+>;
+
+/** With cert-manager's Gateway support on, unless the options decide otherwise. */
+export function withGatewayApi(options: UpstreamOptions): UpstreamOptions {
+  const { certManager } = options;
+  return typeof certManager === 'string' ? options : { ...options, certManager: { gatewayApi: true, ...certManager } };
+}
 
 const pointer = z.string().startsWith('/');
 const operation = z.discriminatedUnion('op', [
@@ -51,7 +66,7 @@ const url = z
   .url({ protocol: /^https?$/, abort: true })
   .regex(/^https?:\/\/[^/@?#]+\/[^?#]*[^/?#]$/, 'must name a file, with no credentials, query or fragment');
 
-const settings = closed({
+const commonSettings = {
   version: z
     .string()
     .regex(/^v?\d+\.\d+\.\d+(-[\w.]+)?$/, 'must be an exact version, such as 1.29.1')
@@ -59,7 +74,10 @@ const settings = closed({
   urls: z.array(url).min(1).optional(),
   patches: z.array(patch).optional(),
   keep: z.boolean().optional(),
-});
+};
+
+const settingsOf = (name: UpstreamName): z.ZodType =>
+  closed({ ...commonSettings, ...(name === 'certManager' && { gatewayApi: z.boolean().optional() }) }).optional();
 
 const word = z.enum(['preinstalled', 'removed']);
 const names = closed(Object.fromEntries(UPSTREAM_NAMES.map((name) => [name, z.unknown().optional()])));
@@ -73,7 +91,7 @@ export function checkUpstreamOptions(options: UpstreamOptions): void {
   const problems = [
     ...problemsOf(names, options, []),
     ...UPSTREAM_NAMES.flatMap((name) =>
-      problemsOf(typeof options[name] === 'string' ? word : settings.optional(), options[name], [name]),
+      problemsOf(typeof options[name] === 'string' ? word : settingsOf(name), options[name], [name]),
     ),
   ];
   if (problems.length > 0) throw new UserError(problems.join('\n'));

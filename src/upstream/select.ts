@@ -2,8 +2,8 @@ import { UserError } from '../core/errors';
 import { suggestion } from '../core/suggest';
 import { isOlderVersion } from '../core/versions';
 import { CATALOG, type CatalogEntry, UPSTREAM_NAMES, type UpstreamName } from './catalog';
-import { checkUpstreamOptions, type UpstreamOptions, type UpstreamSettings } from './options';
-import type { Changes } from './patch';
+import { checkUpstreamOptions, type CertManagerSettings, type UpstreamOptions } from './options';
+import type { Changes, UpstreamPatch } from './patch';
 
 /** One upstream operator at one version, with all that will be done to its files. */
 export interface UpstreamRelease
@@ -17,6 +17,11 @@ export interface UpstreamRelease
   readonly keep: boolean;
   readonly warnings: readonly string[];
 }
+
+const GATEWAY_SUPPORT: UpstreamPatch = {
+  target: { kind: 'Deployment', name: 'cert-manager' },
+  json: [{ op: 'add', path: '/spec/template/spec/containers/0/args/-', value: '--enable-gateway-api' }],
+};
 
 /**
  * The operators to install, cert-manager first: the needed and the kept ones and what those require,
@@ -50,11 +55,12 @@ export function upstreamName(name: string): UpstreamName {
   return known;
 }
 
-function releaseOf(name: UpstreamName, settings: UpstreamSettings, kubernetesVersion?: string): UpstreamRelease {
+function releaseOf(name: UpstreamName, settings: CertManagerSettings, kubernetesVersion?: string): UpstreamRelease {
   const entry = CATALOG[name];
   const { id, displayName, namespace, deployments, probe, changes, oldKubernetes, changedLayout } = entry;
   const version = (settings.version ?? entry.version).replace(/^v/, '');
   const patches = [...(changes?.patches ?? [])];
+  if (settings.gatewayApi) patches.push(GATEWAY_SUPPORT);
   const warnings: string[] = [];
   if (oldKubernetes && kubernetesVersion && !atLeast(kubernetesVersion, oldKubernetes.below)) {
     patches.push(...oldKubernetes.patches);

@@ -5,6 +5,7 @@ import type { Environment } from '../environment';
 import type { Stack } from '../stacks';
 import { collectUnits, type Draft, type Entry } from './collect';
 import { orderUnits } from './dependencies';
+import { planGatewaySolver } from './gateway-solver';
 import { inputsOf, missingInputs } from './inputs';
 import { dataNeedsOf, membersOf } from './members';
 import { existingNamespaces, isNamespace, withNamespacesUnit } from './namespaces';
@@ -52,8 +53,10 @@ export async function buildGraph(stack: Stack, options: GraphOptions = {}): Prom
 
   const objects = entries.map(({ object }) => object);
   const needed = [...objects.flatMap((one) => upstreamOf(one, servedBy.get(one))), ...given.flatMap(upstreamNamedBy)];
-  const { releases: selected, warnings } = selectReleases(stack, needed, installedUpstream);
-  const { drafts: own, releases } = withPullSecretsUpstream(given, selected, environment);
+  const solver = planGatewaySolver(environment.upstream ?? {}, given, servedBy);
+  const wanted = { ...environment, upstream: solver.upstream };
+  const { releases: selected, warnings } = selectReleases({ ...stack, environment: wanted }, needed, installedUpstream);
+  const { drafts: own, releases } = withPullSecretsUpstream(solver.drafts, selected, environment);
   const upstream = vendor
     ? await vendoredUnits(releases, stack.project)
     : { units: releases.map((release) => upstreamUnit(release)), notices: [] };
@@ -80,6 +83,6 @@ export async function buildGraph(stack: Stack, options: GraphOptions = {}): Prom
     ),
     vendored: vendor,
     upstreamOptions: environment.upstream ?? {},
-    warnings: [...warnings, ...upstream.notices, ...resources.flatMap(warningsOf)],
+    warnings: [...warnings, ...solver.warnings, ...upstream.notices, ...resources.flatMap(warningsOf)],
   };
 }

@@ -20,7 +20,7 @@ const COMPOSED: Record<string, string[]> = { 'Missing*': ['MissingSecret', 'Miss
 /** Words in the source that look like reasons. Most are condition types, phases, Event reasons or names. */
 const NOT_REASONS: Record<string, string> = {
   ilm: `AdminCertReady Administrator Available CloudNativePG ClusterIP DatabaseReady Degraded Deployed Deploying EdgeReady Failed
-    IfNotPresent KeycloakReady MessagingReady Recovered ScaledDown ServiceMonitorsReady Updated Updating UpgradeWaiting
+    IfNotPresent KeycloakReady MessagingReady Recovered ScaledDown ServiceMonitorsReady Traefik Updated Updating UpgradeWaiting
     AdminUserReady OIDCConfigured RegisteredInCore UpgradeHeld`,
   nebua: `APIService CloudNativePG Failed FailedValidation Flux MutatingWebhookConfiguration PartiallyFailed PersistentVolume
     ValidatingWebhookConfiguration Velero`,

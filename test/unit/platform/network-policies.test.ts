@@ -112,6 +112,19 @@ test.each([
   expect(callers(`${name}:8080`, ...EVERYTHING, { [name]: { metrics: { enabled: true } } })).toBe(expected);
 });
 
+const NEIGHBOURS = Object.keys(PODS).filter((name) => PODS[name].namespace === 'pki');
+const ownEdge = (labels: object) => ({ trustedEdge: { pods: { namespace: 'edge', labels }, header: 'x-cert' } });
+
+test.each([
+  ['no edge', [], ANYONE],
+  ['an edge whose namespace is unknown', [EDGE, { edge: { className: 'traefik' } }, given.GENERATED_ADMIN], ANYONE],
+  ['an edge that passes no certificate', TRAEFIK, [...NEIGHBOURS, 'edge', ...OPERATOR.split(' ')].sort().join(' ')],
+  ["the user's own edge", [{ gateway: ownEdge({ [NAME]: 'traefik' }) }], `edge ${OPERATOR}`],
+  ["the user's own edge, beside other pods", [{ gateway: ownEdge({ [NAME]: 'haproxy' }) }], OPERATOR],
+])('with %s, the callers of the gateway are settled', (_, patches, expected) => {
+  expect(callers('api-gateway:8000', ...patches)).toBe(expected);
+});
+
 test("a sidecar's port is open to the namespace and to monitoring, but it cannot open core's own", () => {
   const ports = [9404, 8080, 8181].map((containerPort) => ({ containerPort }));
   const exporter = { core: { sidecars: [{ name: 'exporter', image: 'exporter', ports }] } };

@@ -13,7 +13,9 @@ export function needsOf(platform: Platform): Needs {
     ...accessInputs(platform.spec),
     ...podInputs(platform.spec, version),
   ];
-  return { upstream: upstreamOperators(platform.spec), inputs };
+  const { spec } = platform;
+  const gatewaySolver = features.edgeTlsSource(spec) === 'letsEncrypt' && spec.edge?.type === 'gatewayAPI';
+  return { upstream: upstreamOperators(spec), inputs, ...(gatewaySolver && { gatewaySolver }) };
 }
 
 function upstreamOperators(spec: PlatformSpec): string[] {

@@ -6,10 +6,10 @@ import { objectOnSite } from '../../../upstream/site';
 import { DEFAULT_REGISTRY, DEFAULT_REPOSITORY } from '../shared/image';
 import type { Image } from '../shared/schema';
 import { addedContainersOnSite, movedPart, unlessEmpty } from '../shared/site';
+import { edgeClass, ROUTER_NAMESPACE } from './edge-trust';
 import { ENGINES } from './engines';
 import { settingsOf } from './features';
 import { type ComponentKey, WORKLOADS } from './names';
-import { ROUTER_NAMESPACE } from './render/network-policies';
 import { previewPlatform } from './render/preview';
 import type { Platform, PlatformSpec } from './schema';
 
@@ -59,11 +59,17 @@ function enginesOnSite(platform: Platform, site: Site): JsonObject {
   return Object.fromEntries(patches) as JsonObject;
 }
 
+/** Whether OpenShift's routers serve an edge that is no Route. A class of another controller runs elsewhere. */
+function isBehindRouters(spec: PlatformSpec): boolean {
+  if (spec.edge?.type === 'route' || spec.edge?.controller || spec.edge?.gatewayAPI?.parentRef) return false;
+  return edgeClass(spec)?.startsWith('openshift') ?? true;
+}
+
 /** A merge patch for the spec. It names no tag of the platform's, so a running Platform keeps its version. */
 export function platformOnSite(platform: Platform, site: Site): JsonObject {
   const { spec } = platform;
   const components = (Object.keys(WORKLOADS) as ComponentKey[]).map((key) => [key, componentOnSite(spec, key, site)]);
-  const admitsRouter = site.openshift && !spec.networkPolicy?.ingressNamespace && spec.edge?.type !== 'route';
+  const admitsRouter = site.openshift && !spec.networkPolicy?.ingressNamespace && isBehindRouters(spec);
   return {
     common: commonOnSite(spec, site),
     ...(Object.fromEntries(components) as JsonObject),

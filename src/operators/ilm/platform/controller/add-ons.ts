@@ -5,6 +5,7 @@ import { ACME_ORDER } from '../declaration';
 import { edgeNeedsCertManager } from '../features';
 import { isOfEdge } from '../render/edge';
 import { awaitChildren } from './children';
+import { reportSparedSecret, takeOverShimCertificates } from './edge-certificate';
 import { awaitEdge, isEdgeApplied } from './edge-readiness';
 import { passGate, type Waiting } from './gates';
 import { missingKind } from './prerequisites';
@@ -18,13 +19,17 @@ function applyGroup(
   objects: KubeObject[],
   awaited: (live: KubeObject[]) => Waiting | undefined,
   needed: readonly (KubeObject | ResourceType)[] = objects,
+  prepare?: (run: Run) => Promise<void>,
 ): Promise<void> {
   const gate = {
     condition,
     ready: { reason: 'Reconciled', message: 'Its objects are applied, and none reports trouble.' },
   };
   return passGate(run, gate, objects.length > 0, async () => {
-    return missingKind(run, needed) ?? awaited(await run.pass.apply(objects));
+    const missing = missingKind(run, needed);
+    if (missing) return missing;
+    await prepare?.(run);
+    return awaited(await run.pass.apply(objects));
   });
 }
 
@@ -33,7 +38,8 @@ export function applyEdge(run: Run): Promise<void> {
   const routing = edge.filter((object) => !isOfType(object, ISSUER) && !isOfType(object, CERTIFICATE));
   const certManager = edgeNeedsCertManager(run.platform.spec) ? [CERTIFICATE, ISSUER] : [];
   const awaited = (live: KubeObject[]) => awaitEdge(live, run.pass.list(ACME_ORDER));
-  return applyGroup(run, 'EdgeReady', edge, awaited, [...routing, ...certManager]);
+  reportSparedSecret(run);
+  return applyGroup(run, 'EdgeReady', edge, awaited, [...routing, ...certManager], takeOverShimCertificates);
 }
 
 /** An earlier edge keeps serving until the one that replaces it can be applied, and no longer: it may hold the host. */

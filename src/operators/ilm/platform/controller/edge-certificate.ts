@@ -20,13 +20,15 @@ async function takeOver({ pass, platform }: Run, cached: KubeObject): Promise<vo
   await pass.patch(CERTIFICATE, live.metadata, { metadata: { resourceVersion, ownerReferences } }, { fieldManager });
 }
 
-/** Makes the Platform the owner of what cert-manager made for its Ingress, and says where a Secret is left alone. */
-export async function claimEdgeCertificate(run: Run): Promise<void> {
-  const { pass, platform, facts } = run;
+/** Makes the Platform the owner of what cert-manager made for its Ingress. One that is not wanted is then pruned. */
+export async function takeOverShimCertificates(run: Run): Promise<void> {
+  const { pass, platform } = run;
+  if (!edgeNeedsCertManager(platform.spec)) return;
+  for (const live of pass.list(CERTIFICATE).filter((each) => isMadeByShim(platform, each))) await takeOver(run, live);
+}
+
+export function reportSparedSecret({ pass, platform, facts }: Run): void {
   const { spec } = platform;
-  if (edgeNeedsCertManager(spec)) {
-    for (const live of pass.list(CERTIFICATE).filter((each) => isMadeByShim(platform, each))) await takeOver(run, live);
-  }
   if (!sparesEdgeSecret({ ...facts, platform, spec })) return pass.removeCondition(CONDITION);
   const message =
     `Secret ${edgeTlsSecret(spec)} was not issued for this Platform, so the edge serves it as it is and the operator does not renew it. ` +

@@ -1,17 +1,15 @@
 import type { NetworkPolicyIngressRule, NetworkPolicyPeer } from 'kubernetes-types/networking/v1';
 import type { KubeObject } from '../../../../core/objects';
+import { edgeTrust } from '../edge-trust';
 import { componentsOf, settingsOf } from '../features';
 import { type ComponentKey, selectorOf, WORKLOADS } from '../names';
-import type { PlatformSpec } from '../schema';
 import { type Context, when } from './context';
-import { components, isolates, monitoring, namespace, networkPolicy, operator, tcp } from './network-peers';
+import { components, isolates, monitoring, networkPolicy, operator, tcp } from './network-peers';
 import { containerPort, KONG_STATUS_PORT, OPA_PORT } from './ports';
 
 /** Who may reach the components. Core believes what its caller says about the user, so a caller can be anyone. */
 
 const SAME_NAMESPACE: NetworkPolicyPeer = { podSelector: {} };
-export const ROUTER_NAMESPACE = 'openshift-ingress';
-const OPENSHIFT_ROUTERS = { namespaceSelector: { matchLabels: { 'policy-group.network.openshift.io/ingress': '' } } };
 const DNS = { ports: ['UDP', 'TCP'].flatMap((protocol) => [53, 5353].map((port) => ({ protocol, port }))) };
 
 /** The components that call each one. The scheduler answers core through the broker. */
@@ -28,16 +26,15 @@ const CALLERS: Record<Exclude<ComponentKey, 'gateway'>, ComponentKey> = {
 /** These let any caller act, so they are never opened for the sake of metrics. */
 const UNAUTHENTICATED: readonly ComponentKey[] = ['core', 'auth', 'scheduler'];
 
-function edgePeer({ networkPolicy, edge }: PlatformSpec): NetworkPolicyPeer {
-  // The label, unlike the namespace's name, also covers routers on the host's network.
-  if (networkPolicy?.ingressNamespace === ROUTER_NAMESPACE) return OPENSHIFT_ROUTERS;
-  if (networkPolicy?.ingressNamespace) return namespace(networkPolicy.ingressNamespace);
-  return edge?.type === 'route' ? OPENSHIFT_ROUTERS : namespace('ingress-nginx');
+/** Whoever reaches a gateway that believes a certificate header can forge that header. */
+function gatewayCallers(context: Context): NetworkPolicyPeer[] | undefined {
+  const { peers, header } = edgeTrust(context);
+  return peers && [...peers, ...operator(context), ...when(!header, SAME_NAMESPACE)];
 }
 
 /** Who may reach a component's main port; anyone when undefined. The operator registers Connectors, at either address. */
 function callersOf(context: Context, key: ComponentKey): NetworkPolicyPeer[] | undefined {
-  if (key === 'gateway') return [edgePeer(context.spec), ...operator(context)];
+  if (key === 'gateway') return gatewayCallers(context);
   const isScraped = settingsOf(context.spec, key).metrics?.enabled && !UNAUTHENTICATED.includes(key);
   return [
     ...components(context, CALLERS[key]),
