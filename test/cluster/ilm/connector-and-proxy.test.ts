@@ -3,7 +3,14 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { DEPLOYMENT, POD, POD_DISRUPTION_BUDGET, SERVICE, SERVICE_ACCOUNT } from '../../../src/core/builtin-types';
+import {
+  DEPLOYMENT,
+  EVENT,
+  POD,
+  POD_DISRUPTION_BUDGET,
+  SERVICE,
+  SERVICE_ACCOUNT,
+} from '../../../src/core/builtin-types';
 import { SERVICE_MONITOR } from '../../../src/core/foreign-types';
 import { judge } from '../../../src/core/health';
 import { toCrd } from '../../../src/definition/crd';
@@ -181,6 +188,24 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager'], 'Connector a
     await scene.shows(RUNNING);
   });
 
+  test.concurrent('authAttributes come from a Secret, which is waited for and never shown', async () => {
+    const authAttributes = ['username', 'password'].map((name) => ({ name, content: 'from the spec' }));
+    const source = { authAttributes, authType: 'basic', authAttributesSecretRef: { name: 'login' } };
+    const scene = await connector({ registration: { ...registration('with-login'), ...source } });
+    await scene.create();
+    await scene.shows({ phase: 'Running', Degraded: 'True MissingSecret' });
+    await scene.secret('login', { authAttributes: 'hunter2' });
+    const refused = await scene.shows({ phase: 'Running', Degraded: 'True RegistrationFailed' });
+    const password = { name: 'password', content: [{ data: 'hunter2' }] };
+    await scene.secret('login', { authAttributes: JSON.stringify([password]) });
+    const registered = await scene.shows(RUNNING);
+
+    const sent = calls.filter(({ body }) => body.name === 'with-login').map(({ body }) => body.authAttributes);
+    expect(sent).toEqual([[authAttributes[0], password]]);
+    expect(JSON.stringify([refused, registered, await scene.list(EVENT), operator.log])).not.toContain('hunter2');
+    expect((await scene.find(DEPLOYMENT)).metadata.generation).toBe(1);
+  });
+
   test.concurrent("a Proxy needs its token, and reports the token's expiry when it comes", async () => {
     const scene = await IlmScene.prepare(plane, PROXY, 'proxy');
     await scene.secret('branch-office-token', { other: 'x' });
@@ -204,11 +229,11 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager'], 'Connector a
     async () => {
       const scene = await connector({
         env: [{ name: 'OLD', value: '1' }],
-        secretRefs: [{ name: 'login', type: 'env' }],
+        configMapRefs: [{ name: 'settings', type: 'env' }],
         volumes: null,
       });
       const { name, namespace } = scene;
-      await scene.secret('login', { user: 'u', password: 'p' });
+      await scene.configMap('settings', { level: 'info' });
       scene.resource.metadata.annotations = { 'keelson.dev/paused': 'true' };
       const { uid } = (await scene.create()).metadata;
 
@@ -248,7 +273,7 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager'], 'Connector a
         imagePullPolicy: 'IfNotPresent',
         ports: [{ name: 'http', containerPort: 8080 }],
         env: [{ name: 'OLD', value: '1' }],
-        envFrom: [{ secretRef: { name: 'login' } }],
+        envFrom: [{ configMapRef: { name: 'settings' } }],
         livenessProbe: probe('liveness', 15, 3),
         readinessProbe: probe('readiness', 5, 3),
         startupProbe: probe('liveness', 0, 45),
@@ -259,7 +284,7 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager'], 'Connector a
           readOnlyRootFilesystem: true,
         },
       };
-      const annotations = { 'otilm.com/config-checksum': sha256(`secret/login=${sha256('passwordpuseru')};`) };
+      const annotations = { 'otilm.com/config-checksum': sha256(`configmap/settings=${sha256('levelinfo')};`) };
       const template = {
         metadata: { labels, annotations },
         spec: { serviceAccountName: name, securityContext, containers: [container] },
@@ -279,7 +304,7 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager'], 'Connector a
 
       await scene.patch(CONNECTOR, name, { metadata: { annotations: null } });
       await scene.shows(RUNNING);
-      expect((await scene.find(DEPLOYMENT)).spec).toEqual(original.spec);
+      expect((await scene.find(DEPLOYMENT)).spec).toEqual({ ...original.spec, revisionHistoryLimit: 0 });
       expect((await scene.find(SERVICE)).spec).toEqual(service.spec);
       expect(await scene.list(POD)).toEqual(pods);
 

@@ -20,7 +20,7 @@ test('puts a resource and its peers into the given namespace where they name non
   const { stdout } = await keelson(['render', '-n', 'edge', '-'], { input: input.replaceAll('\n', '\r\n') });
   const namespaces = parseObjects({ name: 'output', text: stdout }).map(({ object }) => object.metadata.namespace);
   expect(namespaces).toEqual(['edge', 'edge', 'edge']);
-  expect(stdout).toMatch(/config-checksum: "?[0-9a-f]{64}/);
+  expect(stdout).not.toMatch(/[0-9a-f]{64}/);
   expect(stdout).not.toContain('s3cr3t');
 });
 

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { admit } from '../../../src/definition/validation/admit';
+import { parseAttributes } from '../../../src/operators/ilm/connector/auth-attributes';
 import { connectorKind } from '../../../src/operators/ilm/connector/kind';
 import { registrationUrl } from '../../../src/operators/ilm/connector/plan';
 import { retryDelayMs } from '../../../src/operators/ilm/connector/registration';
@@ -106,19 +107,50 @@ describe('the pod of a Connector', () => {
     expect(of('ServiceAccount').metadata).toMatchObject(serviceAccount);
   });
 
-  test('carries the documented checksum of what it refers to', () => {
+  const checksumWith = (spec, peers) =>
+    rendered(connectorKind, spec, peers).template.metadata.annotations['otilm.com/config-checksum'];
+
+  test("carries the original operator's checksum of ConfigMaps", () => {
     const sha = (text) => createHash('sha256').update(text).digest('hex');
     const peers = [
-      { kind: 'Secret', metadata: { name: 's', namespace: 'elsewhere' }, stringData: { a: 'wrong' } },
-      { kind: 'Secret', metadata: { name: 's', namespace: 'ns' }, data: { b: btoa('2') }, stringData: { a: '1' } },
+      { kind: 'ConfigMap', metadata: { name: 'c', namespace: 'elsewhere' }, data: { x: 'wrong' } },
       { kind: 'ConfigMap', metadata: { name: 'c', namespace: 'ns' }, data: { x: 'é' }, binaryData: { y: 'AA==' } },
     ];
-    const spec = { secretRefs: [{ name: 's', type: 'env' }], configMapRefs: [{ name: 'c', type: 'env' }] };
-    expect(rendered(connectorKind, spec, peers).template.metadata.annotations).toEqual({
-      'otilm.com/config-checksum': sha(`configmap/c=${sha('xé')};secret/s=${sha('a1b2')};`),
-    });
+    expect(checksumWith({ configMapRefs: [{ name: 'c', type: 'env' }] }, peers)).toBe(sha(`configmap/c=${sha('xé')};`));
+  });
+
+  test("has no checksum that could be made from a Secret's content alone", () => {
+    const of = (uid, content) =>
+      checksumWith({ secretRefs: [{ name: 's', type: 'env' }] }, [
+        { kind: 'Secret', metadata: { name: 's', namespace: 'ns', uid }, ...content },
+      ]);
+    const [one, two] = [{ stringData: { a: '1' } }, { stringData: { a: '2' } }];
+    expect(of('first', one)).toBe(of('first', { data: { a: btoa('1') } }));
+    expect(new Set([of('first', one), of('first', two), of('second', one)]).size).toBe(3);
+    expect(of(undefined, one)).toBe('<computed from the referenced objects>');
+  });
+
+  test('needs the Secret of its authAttributes until it is registered, and never for its pods', () => {
+    const registration = {
+      name: 'a',
+      platformUrl: 'http://core/api',
+      authType: 'basic',
+      authAttributesSecretRef: { name: 'login' },
+    };
+    const connector = admitted(connectorKind, { registration });
+    expect(connectorKind.needs!(connector).inputs).toMatchObject([{ name: 'login', keys: ['authAttributes'] }]);
+    expect(connectorKind.needs!({ ...connector, status: { registration: { uuid: 'u' } } }).inputs).toEqual([]);
+    expect(rendered(connectorKind, { registration }).template).toEqual(rendered(connectorKind).template);
   });
 });
+
+test.each([
+  ['\uFEFF[\r\n{"name": "a", "content": [1]}]\r\n', [{ name: 'a', content: [1] }]],
+  ['hunter2', undefined],
+  ['{"name": "a", "content": 1}', undefined],
+  ['[{"name": "a"}]', undefined],
+  ['[null]', undefined],
+])('the authAttributes %j are %j', (text, attributes) => expect(parseAttributes(text)).toEqual(attributes));
 
 test.each([
   [{}, { minAvailable: 1 }],

@@ -5,6 +5,7 @@ import { after, done, type Outcome, stalled } from '../../../runtime/outcome';
 import type { Pass } from '../../../runtime/pass';
 import { imageReference } from '../shared/image';
 import { converge, reportHealth, standaloneController } from '../shared/standalone-controller';
+import { readAuthAttributes } from './auth-attributes';
 import { connectorDeclaration } from './declaration';
 import { endpointOf, planConnector } from './plan';
 import { type Answer, Registrar, retryDelayMs } from './registration';
@@ -16,8 +17,8 @@ type Unrecorded = Map<string, Answer>;
 export function connectorController(): Controller<Connector> {
   const unrecorded: Unrecorded = new Map();
   const registrar = new Registrar();
-  return standaloneController(connectorDeclaration, planConnector, async (pass, plan, contentOf) => {
-    const { phase, fault, deployment } = await converge(pass, plan, contentOf);
+  return standaloneController(connectorDeclaration, planConnector, async (pass, plan, findInput) => {
+    const { phase, fault, deployment } = await converge(pass, plan, findInput);
     pass.setStatus({
       replicas: deployment.status?.replicas ?? 0,
       endpoint: endpointOf(pass.object),
@@ -33,8 +34,16 @@ export function connectorController(): Controller<Connector> {
 
 async function announce(pass: Pass<Connector>, registrar: Registrar, unrecorded: Unrecorded): Promise<Outcome> {
   const uid = pass.object.metadata.uid!;
-  await pass.checkpoint();
-  const answer = unrecorded.get(uid) ?? (await registrar.register(pass.object, pass.signal));
+  let answer = unrecorded.get(uid);
+  if (!answer) {
+    const authAttributes = await readAuthAttributes(pass);
+    if (!Array.isArray(authAttributes)) {
+      reportHealth(pass, authAttributes);
+      return stalled(authAttributes.message);
+    }
+    await pass.checkpoint();
+    answer = await registrar.register(pass.object, authAttributes, pass.signal);
+  }
   if (!answer.accepted) {
     const remedy = answer.passing ? 'It will be tried again' : 'Correct spec.registration';
     const message = `The registration failed: ${answer.cause}. ${remedy}.`;

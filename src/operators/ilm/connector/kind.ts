@@ -1,5 +1,6 @@
 import { defineKind, type FieldProblem } from '../../../definition/kind';
 import { standaloneBehaviour } from '../shared/standalone-kind';
+import { authAttributeInputs } from './auth-attributes';
 import { CONNECTOR } from './declaration';
 import { endpointOf, planConnector, registrationUrl } from './plan';
 import { type Connector, connectorSpec, connectorStatus } from './schema';
@@ -24,11 +25,12 @@ export const connectorKind = defineKind({
   ...behaviour,
   // Degraded is no reason to give up: registration fails for as long as a platform that came with it is starting.
   readiness: { ...behaviour.readiness, failed: undefined },
+  needs: (connector) => ({ inputs: [...planConnector(connector).inputs, ...authAttributeInputs(connector)] }),
   check: (connector) => [...behaviour.check(connector), ...checkPlatformUrl(connector)],
   warnings: ({ spec }) =>
     spec.registration?.authAttributes?.length
       ? [
-          "spec.registration.authAttributes goes into git or Pulumi's state in the clear; if it holds a credential, apply this Connector by other means",
+          "spec.registration.authAttributes goes into git or Pulumi's state in the clear; if it holds a credential, move it to authAttributesSecretRef",
         ]
       : [],
   outputs: (connector) => ({ endpoint: endpointOf(connector) }),

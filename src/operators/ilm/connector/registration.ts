@@ -1,5 +1,6 @@
 import { isJsonObject } from '../../../core/json';
 import { HttpError, httpRequest } from '../../../runtime/http';
+import type { Attributes } from './auth-attributes';
 import { endpointOf, registrationUrl } from './plan';
 import type { Connector } from './schema';
 
@@ -14,7 +15,7 @@ export class Registrar {
   private readonly silent = new Map<string, 'idle' | 'being asked'>();
 
   /** For a Connector that has `spec.registration`. */
-  async register(connector: Connector, signal: AbortSignal): Promise<Answer> {
+  async register(connector: Connector, authAttributes: Attributes, signal: AbortSignal): Promise<Answer> {
     const url = registrationUrl(connector.spec.registration!.platformUrl);
     if (!url) return { accepted: false, cause: 'platformUrl is not an http or https address', passing: false };
     if (this.silent.get(url.origin) === 'being asked') {
@@ -22,7 +23,7 @@ export class Registrar {
     }
     if (this.silent.has(url.origin)) this.silent.set(url.origin, 'being asked');
     try {
-      const response = await httpRequest(url, { method: 'POST', json: requestFor(connector), signal });
+      const response = await httpRequest(url, { method: 'POST', json: requestFor(connector, authAttributes), signal });
       this.silent.delete(url.origin);
       const code = response.status;
       if (response.ok) return readAcceptance(response.json());
@@ -36,14 +37,14 @@ export class Registrar {
   }
 }
 
-function requestFor(connector: Connector): object {
-  const { name, authType, authAttributes, customAttributes } = connector.spec.registration!;
+function requestFor(connector: Connector, authAttributes: Attributes): object {
+  const { name, authType, customAttributes } = connector.spec.registration!;
   return {
     name,
     version: 'v2',
     url: endpointOf(connector),
     authType,
-    authAttributes: authAttributes?.length ? authAttributes : null,
+    authAttributes: authAttributes.length ? authAttributes : null,
     customAttributes: customAttributes?.length ? customAttributes : null,
   };
 }

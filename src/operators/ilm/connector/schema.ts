@@ -22,6 +22,13 @@ const registration = z.object({
   authAttributes: attributes
     .optional()
     .describe('The settings of that method. Whoever may read this resource can read them.'),
+  authAttributesSecretRef: z
+    .object({
+      name: z.string().min(1).describe('The Secret, in the same namespace.'),
+      key: z.string().default('authAttributes').describe('Its key that holds a JSON list of {name, content}.'),
+    })
+    .optional()
+    .describe('Further authAttributes, for credentials. One from here replaces one of the same name in the spec.'),
   customAttributes: attributes.optional().describe('Values for custom attributes that the platform defines.'),
 });
 

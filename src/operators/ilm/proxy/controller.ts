@@ -1,20 +1,21 @@
 import { timestamp } from '../../../core/time';
 import { after, done } from '../../../runtime/outcome';
+import { contentOfObject } from '../shared/content';
 import { converge, refuse, reportHealth, standaloneController } from '../shared/standalone-controller';
 import type { Fault } from '../shared/standalone-status';
 import { proxyDeclaration } from './declaration';
 import { planProxy } from './plan';
 import { tokenExpiry } from './token';
 
-export const proxyController = standaloneController(proxyDeclaration, planProxy, async (pass, plan, contentOf) => {
+export const proxyController = standaloneController(proxyDeclaration, planProxy, async (pass, plan, findInput) => {
   const { name, tokenKey } = pass.object.spec.configTokenSecretRef;
-  const token = contentOf('Secret', name)?.[tokenKey];
+  const token = contentOfObject(findInput('Secret', name)!)[tokenKey];
   if (!token?.length) {
     const message = `Secret ${name} has no token under the key ${tokenKey}. Add it, or change tokenKey.`;
     return refuse(pass, { reason: 'MissingTokenKey', message });
   }
 
-  const { fault } = await converge(pass, plan, contentOf);
+  const { fault } = await converge(pass, plan, findInput);
   pass.setStatus({ observedVersion: plan.image.tag });
   const expiry = tokenExpiry(token.toString());
   const expired = expiry !== undefined && expiry <= pass.now;

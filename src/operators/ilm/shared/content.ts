@@ -8,6 +8,9 @@ import type { Content } from './checksum';
 /** The content of a Secret or ConfigMap in the resource's namespace, or nothing where it is absent or unknown. */
 export type ContentLookup = (kind: Input['kind'], name: string) => Content | undefined;
 
+/** The same for the whole object. */
+export type InputLookup = (kind: Input['kind'], name: string) => KubeObject | undefined;
+
 export function contentOfObject(object: KubeObject): Content {
   if (object.kind !== 'Secret') return (object as ConfigMap).data ?? {};
   const { data = {}, stringData } = object as Secret;
@@ -16,11 +19,17 @@ export function contentOfObject(object: KubeObject): Content {
 }
 
 /** Looks among the given objects that share the resource's namespace. */
-export function contentAmong(objects: readonly KubeObject[], { metadata: { namespace } }: KubeObject): ContentLookup {
-  return (kind, name) => {
-    const found = objects.find(
+export function inputsAmong(objects: readonly KubeObject[], { metadata: { namespace } }: KubeObject): InputLookup {
+  return (kind, name) =>
+    objects.find(
       (object) => object.kind === kind && object.metadata.name === name && object.metadata.namespace === namespace,
     );
+}
+
+export function contentAmong(objects: readonly KubeObject[], resource: KubeObject): ContentLookup {
+  const find = inputsAmong(objects, resource);
+  return (kind, name) => {
+    const found = find(kind, name);
     return found && contentOfObject(found);
   };
 }

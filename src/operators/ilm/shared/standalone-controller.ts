@@ -8,10 +8,10 @@ import { ApplyError, ForeignObjectError } from '../../../runtime/errors';
 import { type Outcome, stalled } from '../../../runtime/outcome';
 import type { Pass } from '../../../runtime/pass';
 import { withoutBorrowedAccounts } from './borrowed-accounts';
-import type { ContentLookup } from './content';
+import type { InputLookup } from './content';
 import { rolloutOf } from './rollout';
 import { configChecksum, renderStandalone, type Standalone } from './standalone';
-import { findObstacle, readContent } from './standalone-inputs';
+import { findObstacle, readInputs } from './standalone-inputs';
 import type { StandaloneStatus } from './standalone-schema';
 import { type Assessment, assessRollout, failed, type Fault, transitionReason } from './standalone-status';
 import { wantsServiceMonitor } from './workload';
@@ -25,15 +25,15 @@ type StandalonePass = Pass<Resource>;
 export function standaloneController<T extends Resource>(
   declaration: ControllerDeclaration<T>,
   planOf: (resource: T) => Standalone,
-  proceed: (pass: Pass<T>, plan: Standalone, contentOf: ContentLookup) => Promise<Outcome>,
+  proceed: (pass: Pass<T>, plan: Standalone, findInput: InputLookup) => Promise<Outcome>,
 ): Controller<T> {
   const behaviour: Behaviour<Resource> = {
     async reconcile(pass) {
       if (!pass.object.spec) return refuse(pass, { reason: 'InvalidSpec', message: 'There is no spec. Add one.' });
       const plan = planOf(pass.object as T);
-      const contentOf = await readContent(pass, plan.inputs);
-      const obstacle = findObstacle(plan, contentOf);
-      return obstacle ? refuse(pass, obstacle) : proceed(pass as unknown as Pass<T>, plan, contentOf);
+      const findInput = await readInputs(pass, plan.inputs);
+      const obstacle = findObstacle(plan, findInput);
+      return obstacle ? refuse(pass, obstacle) : proceed(pass as unknown as Pass<T>, plan, findInput);
     },
     isProvisional: ({ phase }) => phase === 'Deploying',
     finalizer: {
@@ -51,6 +51,8 @@ export function standaloneController<T extends Resource>(
 
 /** Reports a fault that ends the pass. */
 export function refuse(pass: StandalonePass, fault: Fault): Outcome {
+  // It no longer describes the inputs, and one from an earlier operator is a plain hash.
+  pass.setStatus({ configChecksum: undefined });
   reportPhase(pass, failed(fault));
   reportHealth(pass, fault);
   return stalled(fault.message);
@@ -60,17 +62,17 @@ export function refuse(pass: StandalonePass, fault: Fault): Outcome {
 export async function converge(
   pass: StandalonePass,
   plan: Standalone,
-  contentOf: ContentLookup,
+  findInput: InputLookup,
 ): Promise<Assessment & { deployment: ObjectOf<typeof DEPLOYMENT> }> {
   const monitored = reportServiceMonitor(pass, plan);
-  const objects = renderStandalone(plan, contentOf).filter(({ kind }) => monitored || kind !== SERVICE_MONITOR.kind);
+  const objects = renderStandalone(plan, findInput).filter(({ kind }) => monitored || kind !== SERVICE_MONITOR.kind);
   const applied = await pass.apply(withoutBorrowedAccounts(pass, objects));
   await pass.prune();
 
   const deployment = applied.find((object) => isOfType(object, DEPLOYMENT))!;
   const rollout = rolloutOf(deployment);
   const assessment = assessRollout(rollout, findCondition(pass.status, 'Available')?.status === 'True');
-  pass.setStatus({ readyReplicas: rollout.ready, configChecksum: configChecksum(plan.inputs, contentOf) });
+  pass.setStatus({ readyReplicas: rollout.ready, configChecksum: configChecksum(plan.inputs, findInput) });
   reportPhase(pass, assessment);
   return { ...assessment, deployment };
 }

@@ -4,25 +4,25 @@ import type { KubeObject } from '../../../core/objects';
 import type { View } from '../../../core/view';
 import type { Input } from '../../../definition/kind';
 import { checkPodFields } from './checks';
-import { contentAmong, type ContentLookup } from './content';
+import { inputsAmong, type InputLookup } from './content';
 import type { Standalone } from './standalone';
 import type { Fault } from './standalone-status';
 
-export async function readContent(view: View, inputs: readonly Input[]): Promise<ContentLookup> {
+export async function readInputs(view: View, inputs: readonly Input[]): Promise<InputLookup> {
   const found = await Promise.all(
     inputs.map(({ kind, name }) => view.read<KubeObject>(kind === 'Secret' ? SECRET : CONFIG_MAP, name)),
   );
-  return contentAmong(
+  return inputsAmong(
     found.filter((object) => object !== undefined),
     view.object,
   );
 }
 
 /** What keeps anything from being applied. */
-export function findObstacle({ spec, inputs }: Standalone, contentOf: ContentLookup): Fault | undefined {
+export function findObstacle({ spec, inputs }: Standalone, findInput: InputLookup): Fault | undefined {
   const [problem] = checkPodFields(spec, ['spec']);
   if (problem) return { reason: 'InvalidSpec', message: `${formatPath(problem.path)} ${problem.message}.` };
-  const missing = inputs.find(({ kind, name }) => !contentOf(kind, name));
+  const missing = inputs.find(({ kind, name }) => !findInput(kind, name));
   if (!missing) return undefined;
   const { kind, name, field } = missing;
   return { reason: `Missing${kind}`, message: `${field} names ${kind} ${name}, which does not exist. Create it.` };

@@ -2,11 +2,11 @@ import type { KubeObject } from '../../../core/objects';
 import type { Kind, KindBehaviour } from '../../../definition/kind';
 import { withoutBorrowedAccounts } from './borrowed-accounts';
 import { checkPodFields, checkServiceName, checkSizeLimits } from './checks';
-import { contentAmong } from './content';
+import { inputsAmong } from './content';
 import type { PodFields } from './schema';
 import { standaloneOnSite } from './site';
 import { renderStandalone, type Standalone } from './standalone';
-import { findObstacle, readContent } from './standalone-inputs';
+import { findObstacle, readInputs } from './standalone-inputs';
 
 /** What a Connector or a Proxy means outside the cluster. */
 export function standaloneBehaviour<Resource extends KubeObject & { spec: PodFields }>(
@@ -21,13 +21,13 @@ export function standaloneBehaviour<Resource extends KubeObject & { spec: PodFie
       ...checkSizeLimits(resource.spec, ['spec']),
     ],
     needs: (resource) => ({ inputs: plan(resource).inputs }),
-    render: (resource, peers) => renderStandalone(plan(resource), contentAmong(peers, resource)),
+    render: (resource, peers) => renderStandalone(plan(resource), inputsAmong(peers, resource)),
     async forecast(view) {
       const planned = plan(view.object);
-      const contentOf = await readContent(view, planned.inputs);
-      const obstacle = findObstacle(planned, contentOf);
+      const findInput = await readInputs(view, planned.inputs);
+      const obstacle = findObstacle(planned, findInput);
       if (obstacle) return { guards: [obstacle] };
-      return { objects: withoutBorrowedAccounts(view, renderStandalone(planned, contentOf)) };
+      return { objects: withoutBorrowedAccounts(view, renderStandalone(planned, findInput)) };
     },
     onSite: (resource, site) => standaloneOnSite(resource.spec, plan(resource).image, site),
   };

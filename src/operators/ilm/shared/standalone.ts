@@ -2,8 +2,8 @@ import type { Container } from 'kubernetes-types/core/v1';
 import type { KubeObject } from '../../../core/objects';
 import type { Input } from '../../../definition/kind';
 import { identity as operator } from '../identity';
-import { checksumOf, combinedChecksum } from './checksum';
-import type { ContentLookup } from './content';
+import { checksumOf, combinedChecksum, keyedChecksum } from './checksum';
+import { contentOfObject, type InputLookup } from './content';
 import { podTemplate } from './pod';
 import type { Image, Metrics, PodDisruptionBudget, PodFields } from './schema';
 import { deployment, disruptionBudgets, service, serviceAccount, serviceMonitors } from './workload';
@@ -26,18 +26,20 @@ export interface Standalone {
   };
 }
 
-/** Nothing where the content of an input is unknown. */
-export function configChecksum(inputs: readonly Input[], contentOf: ContentLookup): string | undefined {
+/** Nothing where an input is unknown, or is a Secret that no cluster has given a uid yet. */
+export function configChecksum(inputs: readonly Input[], findInput: InputLookup): string | undefined {
   const checksums: Record<string, string> = {};
   for (const { kind, name } of inputs) {
-    const content = contentOf(kind, name);
-    if (!content) return undefined;
-    checksums[`${kind.toLowerCase()}/${name}`] = checksumOf(content);
+    const object = findInput(kind, name);
+    if (!object || (kind === 'Secret' && !object.metadata.uid)) return undefined;
+    const content = contentOfObject(object);
+    checksums[`${kind.toLowerCase()}/${name}`] =
+      kind === 'Secret' ? keyedChecksum(object.metadata.uid!, content) : checksumOf(content);
   }
   return combinedChecksum(checksums);
 }
 
-export function renderStandalone(standalone: Standalone, contentOf: ContentLookup): KubeObject[] {
+export function renderStandalone(standalone: Standalone, findInput: InputLookup): KubeObject[] {
   const { component, metadata, spec } = standalone;
   const selector = {
     'app.kubernetes.io/name': metadata.name,
@@ -47,7 +49,7 @@ export function renderStandalone(standalone: Standalone, contentOf: ContentLooku
   const labels = { ...selector, 'app.kubernetes.io/managed-by': operator.manager };
   const identity = { name: metadata.name, namespace: metadata.namespace, labels, selector };
   const ports = Object.entries(standalone.ports);
-  const checksum = configChecksum(standalone.inputs, contentOf) ?? '<computed from the referenced objects>';
+  const checksum = configChecksum(standalone.inputs, findInput) ?? '<computed from the referenced objects>';
 
   const plan = {
     image: standalone.image,
@@ -61,9 +63,12 @@ export function renderStandalone(standalone: Standalone, contentOf: ContentLooku
     spec: { terminationGracePeriodSeconds: spec.terminationGracePeriodSeconds },
     annotations: { 'otilm.com/config-checksum': checksum },
   };
+  const workload = deployment(identity, podTemplate(identity, plan, spec), spec.replicas);
+  // Earlier ReplicaSets may hold a plain hash of the Secrets, and the operator would undo a rollback to one anyway.
+  workload.spec!.revisionHistoryLimit = 0;
   return [
     serviceAccount(identity, spec),
-    deployment(identity, podTemplate(identity, plan, spec), spec.replicas),
+    workload,
     service(
       identity,
       ports.map(([name, port]) => ({ name, port, targetPort: port, protocol: 'TCP' })),

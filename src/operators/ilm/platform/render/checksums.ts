@@ -1,7 +1,5 @@
-import { createHmac } from 'node:crypto';
 import type { PodSpec } from 'kubernetes-types/core/v1';
-import { canonicalJson } from '../../../../core/json';
-import { checksumOf, combinedChecksum, type Content } from '../../shared/checksum';
+import { checksumOf, combinedChecksum, type Content, keyedChecksum } from '../../shared/checksum';
 import type { ObservedSecret } from './context';
 
 /** Pod annotations that change, and so restart the pods, exactly when a key that they use does. */
@@ -47,13 +45,6 @@ function usedPart(content: Content, uses: readonly Use[]): Content {
   const reads = (key: string) => (use: Use) =>
     use.key ? use.key === key : !use.items?.length || use.items.some((item) => item.key === key);
   return Object.fromEntries(Object.entries(content).filter(([key]) => uses.some(reads(key))));
-}
-
-function keyedChecksum(key: string, content: Content): string {
-  const encoded = Object.entries(content).map(([name, value]) => [name, Buffer.from(value).toString('base64')]);
-  return createHmac('sha256', key)
-    .update(canonicalJson(Object.fromEntries(encoded)))
-    .digest('hex');
 }
 
 /**
