@@ -1,9 +1,10 @@
 # docker build --build-arg OPERATOR=ilm --tag registry.example.com/ilm-operator:1.0.0 .
 # `keelson package OPERATOR --as image` builds the same thing with no Docker daemon.
-ARG BASE=docker.io/library/node:24-slim
+ARG NODE=docker.io/library/node:24.22.3-bookworm-slim@sha256:dc26ae92c9fb15cf6b1d63e20f0944b2efe0f115b20e00be48fb23fceb061c54
+ARG BASE=$NODE
 
 # The bundle is the same on every platform, so it is built on the host's own.
-FROM --platform=$BUILDPLATFORM docker.io/library/node:24-slim AS build
+FROM --platform=$BUILDPLATFORM $NODE AS build
 WORKDIR /keelson
 COPY package.json package-lock.json .npmrc tsconfig.json ./
 RUN npm ci --ignore-scripts

@@ -3,13 +3,12 @@ import { readFileSync } from 'node:fs';
 import http, { type IncomingMessage, type RequestListener, type Server } from 'node:http';
 import https from 'node:https';
 import { join } from 'node:path';
-import type { TokenReview } from 'kubernetes-types/authentication/v1';
-import type { SubjectAccessReview } from 'kubernetes-types/authorization/v1';
 import { collectDefaultMetrics, type Registry } from 'prom-client';
 import { messageOf, UserError } from '../core/errors';
 import type { KubeClient } from '../kube/client';
 import type { Logger } from './log';
 import type { RuntimeOptions } from './options';
+import { type Access, scrapeAccess } from './scrape-access';
 import { selfSignedCertificate } from './self-signed';
 
 interface Answer {
@@ -44,8 +43,9 @@ export async function serveEndpoints(options: RuntimeOptions, observed: Observed
   }
   if (options.metricsAddress !== '0') {
     collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 100 });
+    const accessOf = scrapeAccess(client);
     const metrics = async (request: IncomingMessage): Promise<Answer> =>
-      (options.metricsSecure && (await refusalOf(request, client))) || {
+      (options.metricsSecure && (await refusalOf(request, accessOf))) || {
         status: 200,
         body: await registry.metrics(),
         contentType: registry.contentType,
@@ -115,14 +115,12 @@ function secureServer(
 }
 
 /** The caller needs a token of the cluster, and the right to `get` the URL `/metrics`. */
-async function refusalOf(request: IncomingMessage, client: KubeClient): Promise<Answer | undefined> {
-  const review = <T>(group: string, plural: string, spec: object): Promise<T> =>
-    client.request({ method: 'POST', path: `/apis/${group}.k8s.io/v1/${plural}`, body: { spec } });
-  const token = /^Bearer (.+)$/i.exec(request.headers.authorization ?? '')?.[1];
-  const identity = token ? (await review<TokenReview>('authentication', 'tokenreviews', { token })).status : undefined;
-  if (!identity?.authenticated) return { status: 401, body: 'Unauthorized' };
-  const { username: user, ...details } = identity.user!;
-  const access = { user, ...details, nonResourceAttributes: { path: '/metrics', verb: 'get' } };
-  const { status } = await review<SubjectAccessReview>('authorization', 'subjectaccessreviews', access);
-  return status?.allowed ? undefined : { status: 403, body: 'Forbidden' };
+async function refusalOf(
+  request: IncomingMessage,
+  accessOf: (token: string) => Promise<Access>,
+): Promise<Answer | undefined> {
+  const token = /^Bearer (\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+  const access = token ? await accessOf(token) : 'unauthenticated';
+  if (access === 'allowed') return undefined;
+  return access === 'forbidden' ? { status: 403, body: 'Forbidden' } : { status: 401, body: 'Unauthorized' };
 }

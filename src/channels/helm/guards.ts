@@ -52,6 +52,10 @@ export function valueGuards(operator: Operator, values: readonly ChartValue[]): 
       `and ${value('metrics.enabled')} (eq (int ${value('metrics.service.port')}) (int ${value('probe.port')}))`,
       `${path('metrics.service.port')} and ${path('probe.port')} must differ`,
     ),
+    refuse(
+      `and ${value('metrics.serviceMonitor.tokenSecret')} (not ${value('metrics.secure')})`,
+      `${path('metrics.serviceMonitor.tokenSecret')} needs ${path('metrics.secure')}=true`,
+    ),
   ];
   return define('checkValues', checks.join(''));
 }

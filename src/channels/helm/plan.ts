@@ -59,7 +59,7 @@ export function chartPlan(operator: Operator): InstallPlan {
     probePort: placeholder(value('probe.port')),
     metrics: {
       port: placeholder(value('metrics.service.port'), withMetrics),
-      secure: placeholder('false', withMetrics),
+      secure: placeholder(value('metrics.secure'), withMetrics),
     },
     monitorLabels: entries(value('metrics.serviceMonitor.labels')),
     ruleLabels: entries(value('metrics.prometheusRule.labels')),

@@ -9,6 +9,7 @@ import { type InstallPlan, metadataOf, NON_ROOT_USER } from '../../constructs/op
 import {
   addControllerRoles,
   addLeaderElectionRole,
+  addMetricsRoles,
   addServiceAccount,
   addUserRoles,
 } from '../../constructs/operator/rbac';
@@ -45,7 +46,11 @@ function roles(plan: InstallPlan): string {
     templateOf({ ...plan, watchNamespace }, addControllerRoles, addUserRoles);
   return (
     firstOf([value('watchNamespace'), watching(placeholder(value('watchNamespace')))], ['', watching()]) +
-    firstOf([value('leaderElection.enabled'), templateOf(plan, addLeaderElectionRole)])
+    firstOf([value('leaderElection.enabled'), templateOf(plan, addLeaderElectionRole)]) +
+    firstOf([
+      `and ${value('metrics.enabled')} ${value('metrics.secure')} (not ${value('watchNamespace')})`,
+      templateOf({ ...plan, watchNamespace: undefined }, addMetricsRoles),
+    ])
   );
 }
 
@@ -66,12 +71,25 @@ function deployment(plan: InstallPlan): string {
 
 function metrics(plan: InstallPlan): string {
   const { value } = termsOf(plan.operator);
-  const served = { ...plan, metrics: { port: placeholder<number>(value('metrics.service.port')), secure: false } };
+  const served = (secure: boolean): InstallPlan => ({
+    ...plan,
+    metrics: { port: placeholder<number>(value('metrics.service.port')), secure },
+  });
+  const [secure, plain] = [served(true), served(false)];
+  const tokenSecret = value('metrics.serviceMonitor.tokenSecret');
+  const monitor = firstOf(
+    [tokenSecret, templateOf({ ...secure, monitorTokenSecret: placeholder(tokenSecret) }, addServiceMonitor)],
+    [value('metrics.secure'), templateOf(secure, addServiceMonitor)],
+    ['', templateOf(plain, addServiceMonitor)],
+  );
   return (
-    templateOf(served, addMetricsService) +
-    firstOf([value('metrics.serviceMonitor.enabled'), templateOf(served, addServiceMonitor)]) +
-    firstOf([value('metrics.prometheusRule.enabled'), templateOf(served, addPrometheusRule)]) +
-    firstOf([value('metrics.grafanaDashboard.enabled'), templateOf(served, addDashboard)])
+    firstOf(
+      [value('metrics.secure'), templateOf(secure, addMetricsService)],
+      ['', templateOf(plain, addMetricsService)],
+    ) +
+    firstOf([value('metrics.serviceMonitor.enabled'), monitor]) +
+    firstOf([value('metrics.prometheusRule.enabled'), templateOf(secure, addPrometheusRule)]) +
+    firstOf([value('metrics.grafanaDashboard.enabled'), templateOf(secure, addDashboard)])
   );
 }
 

@@ -3,6 +3,7 @@ import type { EnvVar } from 'kubernetes-types/core/v1';
 import type { PolicyRule } from 'kubernetes-types/rbac/v1';
 import { installObjects } from '../../constructs/operator/install';
 import type { InstallOptions } from '../../constructs/operator/options';
+import { detailsOf } from '../../constructs/operator/plan';
 import { CLUSTER_ROLE_BINDING, DEPLOYMENT, ROLE, ROLE_BINDING, SERVICE_ACCOUNT } from '../../core/builtin-types';
 import { UserError } from '../../core/errors';
 import { type AnyObject, isOfType, type KubeObject } from '../../core/objects';
@@ -34,7 +35,8 @@ export interface OlmInstall {
 export function olmInstall(operator: Operator, options: InstallOptions): OlmInstall {
   const settled = SETTLED_BY_OLM.find((option) => options[option] !== undefined);
   if (settled) throw new UserError(`the option ${settled} does not apply to an OLM bundle`);
-  const metrics = options.metrics ?? { secure: true };
+  // Stated, so that the roles for secure metrics are made although the install counts as confined.
+  const metrics = options.metrics !== false && { secure: true, ...detailsOf(options.metrics) };
   const all = installObjects(operator, { ...options, metrics, watchNamespace: TARGETS, createNamespace: false });
   const deployment = all.find((object) => isOfType(object, DEPLOYMENT))!;
 

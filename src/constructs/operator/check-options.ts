@@ -43,7 +43,7 @@ export const OPTION_SCHEMAS = {
   probePort: port,
   securityContext: closed({ runAsNonRoot: z.boolean(), readOnlyRootFilesystem: z.boolean() }).partial(),
   metrics: onOffOr({ port, secure: z.boolean() }),
-  serviceMonitor: onOffOr({ labels: text }),
+  serviceMonitor: onOffOr({ labels: text, tokenSecret: objectName }),
   prometheusRule: onOffOr({ labels: text }),
   grafanaDashboard: onOffOr({ labels: text }),
   env: text,
@@ -99,6 +99,11 @@ function contradictions(operator: Operator, options: InstallOptions): (string | 
     image && nodeImage && 'a Node image runs an embedded or downloaded bundle, so it has no use beside an image',
     !image && operator.imageFiles && 'it needs more than its bundle, so give an image made by `keelson package`',
     replicas > 1 && leaderElection === false && 'more than one replica needs leader election',
+    typeof serviceMonitor === 'object' &&
+      serviceMonitor.tokenSecret !== undefined &&
+      typeof metrics === 'object' &&
+      metrics.secure === false &&
+      'a tokenSecret needs secure metrics',
     serviceMonitor && metrics === false && 'a ServiceMonitor needs metrics',
     (options.prometheusRule || options.grafanaDashboard) && metrics === false && 'alerts and a dashboard need metrics',
   ];

@@ -13,7 +13,7 @@ import { addEmbeddedBundle } from './delivery';
 import { addDeployment, addDisruptionBudget } from './deployment';
 import { addMetricsService, addServiceMonitor } from './metrics';
 import type { InstallOptions } from './options';
-import { planInstall } from './plan';
+import { detailsOf, planInstall } from './plan';
 import { addControllerRoles, addLeaderElectionRole, addMetricsRoles, addServiceAccount, addUserRoles } from './rbac';
 
 export interface OperatorInstallProps<S extends Settings = Settings> extends InstallOptions<S> {
@@ -42,7 +42,9 @@ export class OperatorInstall<S extends Settings = Settings> extends Construct {
     if (rbac) {
       addControllerRoles(this, plan);
       if (plan.leaderElection) addLeaderElectionRole(this, plan);
-      if (plan.metrics?.secure) addMetricsRoles(this, plan);
+      // Whoever makes a confined install may have no right to create a ClusterRole.
+      const mayBeClusterWide = !plan.watchNamespace || detailsOf(options.metrics).secure;
+      if (plan.metrics?.secure && mayBeClusterWide) addMetricsRoles(this, plan);
       addUserRoles(this, plan);
     }
     if (plan.delivery.by === 'embedded') addEmbeddedBundle(this, plan);

@@ -23,7 +23,9 @@ export function addServiceMonitor(scope: Construct, plan: InstallPlan): void {
   const secure = plan.metrics?.secure ?? false;
   const authenticated = {
     scheme: 'https',
-    bearerTokenFile: '/var/run/secrets/kubernetes.io/serviceaccount/token',
+    ...(plan.monitorTokenSecret
+      ? { authorization: { credentials: { name: plan.monitorTokenSecret, key: 'token' } } }
+      : { bearerTokenFile: '/var/run/secrets/kubernetes.io/serviceaccount/token' }),
     // The operator signs its own certificate when it starts.
     tlsConfig: { insecureSkipVerify: true },
   } as const;

@@ -68,12 +68,15 @@ export interface InstallOptions<S extends Settings = Settings> extends Schedulin
   readonly securityContext?: { readonly runAsNonRoot?: boolean; readonly readOnlyRootFilesystem?: boolean };
 
   /**
-   * On by default, on 8443 with TLS and Kubernetes authentication. That needs a ClusterRole,
-   * so under `watchNamespace` the default is plain HTTP on 8080.
+   * On by default, on 8443 with TLS and Kubernetes authentication. Under `watchNamespace` the ClusterRoles for
+   * that are left out, unless `secure` is given; the operator does without them.
    */
   readonly metrics?: boolean | { readonly port?: number; readonly secure?: boolean };
-  /** Needs the Prometheus operator's CRDs. */
-  readonly serviceMonitor?: boolean | { readonly labels?: Text };
+  /**
+   * Needs the Prometheus operator's CRDs. Prometheus presents its own token, or else the key `token` of
+   * `tokenSecret`, a Secret in the operator's namespace.
+   */
+  readonly serviceMonitor?: boolean | { readonly labels?: Text; readonly tokenSecret?: string };
   /** Alerts on the operator and its resources. Needs the Prometheus operator's CRDs. */
   readonly prometheusRule?: boolean | { readonly labels?: Text };
   /** A ConfigMap that Grafana's dashboard sidecar picks up. */

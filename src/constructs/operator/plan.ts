@@ -6,8 +6,12 @@ import type { BundleSource, InstallOptions, Scheduling, SecretKey } from './opti
 
 type Text = Readonly<Record<string, string>>;
 
-/** The stock Node image: it runs embedded and downloaded bundles, and is the base of an operator's own image. */
-export const NODE_IMAGE = 'docker.io/library/node:24-slim';
+/**
+ * The stock Node image: it runs embedded and downloaded bundles, and is the base of an operator's own image.
+ * The digest is that of the multi-platform index. The Dockerfile repeats it.
+ */
+export const NODE_IMAGE =
+  'docker.io/library/node:24.22.3-bookworm-slim@sha256:dc26ae92c9fb15cf6b1d63e20f0944b2efe0f115b20e00be48fb23fceb061c54';
 export const NON_ROOT_USER = 65532;
 
 export type Delivery = { readonly image: string; readonly user?: number } & (
@@ -36,6 +40,7 @@ export interface InstallPlan {
   readonly probePort: number;
   readonly metrics?: { readonly port: number; readonly secure: boolean };
   readonly monitorLabels?: Text;
+  readonly monitorTokenSecret?: string;
   readonly ruleLabels?: Text;
   readonly dashboardLabels?: Text;
   readonly minAvailable: number | string;
@@ -71,6 +76,7 @@ export function planInstall(operator: Operator, options: InstallOptions = {}): I
     probePort,
     metrics,
     monitorLabels: detailsOf(options.serviceMonitor).labels,
+    monitorTokenSecret: detailsOf(options.serviceMonitor).tokenSecret,
     ruleLabels: detailsOf(options.prometheusRule).labels,
     dashboardLabels: detailsOf(options.grafanaDashboard).labels,
     minAvailable: detailsOf(options.podDisruptionBudget).minAvailable ?? 1,
@@ -92,7 +98,7 @@ export function variable(name: string, value: string | number | boolean | Secret
   return { name, value: String(value).split('$').join('$$') };
 }
 
-function detailsOf<T extends object>(option: boolean | T | undefined): Partial<T> {
+export function detailsOf<T extends object>(option: boolean | T | undefined): Partial<T> {
   return typeof option === 'object' ? option : {};
 }
 
@@ -109,9 +115,9 @@ export function namesOf(operator: Operator, options: InstallOptions = {}): Requi
   };
 }
 
-function metricsOf({ metrics, watchNamespace }: InstallOptions): InstallPlan['metrics'] {
+function metricsOf({ metrics }: InstallOptions): InstallPlan['metrics'] {
   if (metrics === false) return undefined;
-  const { secure = !watchNamespace, port = secure ? 8443 : 8080 } = detailsOf(metrics);
+  const { secure = true, port = secure ? 8443 : 8080 } = detailsOf(metrics);
   return { port, secure };
 }
 

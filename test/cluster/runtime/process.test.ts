@@ -6,9 +6,11 @@ import { installObjects } from '../../../src/constructs/operator/install';
 import { CLUSTER_ROLE, CLUSTER_ROLE_BINDING, CONFIG_MAP, DEPLOYMENT } from '../../../src/core/builtin-types';
 import { resourceType } from '../../../src/core/objects';
 import { toCrd } from '../../../src/definition/crd';
+import { KubeClient } from '../../../src/kube/client';
 import { ilm } from '../../../src/operators/ilm/definition';
 import { systemClock } from '../../../src/runtime/clock';
 import { defineController } from '../../../src/runtime/controller';
+import { scrapeAccess } from '../../../src/runtime/scrape-access';
 import { selfSignedCertificate } from '../../../src/runtime/self-signed';
 import { ControlPlane } from '../../../src/testing/control-plane';
 import { eventually } from '../../../src/testing/eventually';
@@ -82,6 +84,24 @@ describeWith(['etcd', 'kube-apiserver'], "an operator's process", () => {
       expect(metrics).toMatch(/^rest_client_requests_total\{code="200",method="GET".*\} [1-9]/m);
       expect(metrics).toContain('process_resident_memory_bytes');
     });
+  });
+
+  test.concurrent('guards its metrics alike with no ClusterRole, and never asks with its own certificate', async () => {
+    const namespace = await plane.namespace();
+    const options = { namespace, watchNamespace: namespace, crds: false, args: ['--metrics-secure'] };
+    const operator = await runOperator(plane, ilm, options);
+    stops.push(() => operator.kill());
+    const token = await plane.tokenFor(operator.account);
+    const answers = await Promise.all(
+      [undefined, 'wrong', token, plane.access.token].map((each) => scrape(operator.log, each)),
+    );
+    expect(answers.map(([status]) => status)).toEqual([401, 401, 403, 200]);
+    expect(operator.requests()).toContainEqual(expect.objectContaining({ resource: 'tokenreviews', code: 403 }));
+
+    // The certificate is an administrator's, and the impersonation takes away its right to review tokens.
+    const client = new KubeClient({ url: plane.access.url, ca: plane.access.ca, ...certified });
+    stops.push(async () => client.close());
+    expect(await scrapeAccess(client.impersonate('nobody'))(token)).toBe('forbidden');
   });
 
   test.concurrent('serves several namespaces, and no other, with Roles in those alone', async () => {

@@ -54,7 +54,19 @@ const CASES: Case[] = [
   same({ resources: { requests: { cpu: 1, memory: '1Gi' }, limits: { memory: '2Gi' } } }),
   same({ securityContext: { runAsNonRoot: false, readOnlyRootFilesystem: false } }),
   [{ probe: { port: 9000 } }, { probePort: 9000 }],
-  [{ metrics: { enabled: true, service: { port: 9090 } } }, { metrics: { port: 9090, secure: false } }],
+  [{ metrics: { enabled: true, service: { port: 9090 } } }, { metrics: { port: 9090 } }],
+  [
+    { metrics: { enabled: true }, watchNamespace: 'team' },
+    { metrics: { port: 8080 }, watchNamespace: 'team' },
+  ],
+  [
+    { metrics: { enabled: true, secure: false, serviceMonitor: { enabled: true } } },
+    { metrics: { secure: false }, serviceMonitor: true },
+  ],
+  [
+    { metrics: { enabled: true, serviceMonitor: { enabled: true, tokenSecret: '123' } } },
+    { metrics: { port: 8080 }, serviceMonitor: { tokenSecret: '123' } },
+  ],
   [
     {
       metrics: {
@@ -62,7 +74,7 @@ const CASES: Case[] = [
         serviceMonitor: { enabled: true, labels: { on: 'no', 'app.kubernetes.io/name': 'x' } },
       },
     },
-    { metrics: { secure: false }, serviceMonitor: { labels: { on: 'no' } } },
+    { metrics: { port: 8080 }, serviceMonitor: { labels: { on: 'no' } } },
   ],
   [
     {
@@ -72,7 +84,7 @@ const CASES: Case[] = [
         grafanaDashboard: { enabled: true, labels: { b: '1' } },
       },
     },
-    { metrics: { secure: false }, prometheusRule: { labels: { a: 'no' } }, grafanaDashboard: { labels: { b: '1' } } },
+    { metrics: { port: 8080 }, prometheusRule: { labels: { a: 'no' } }, grafanaDashboard: { labels: { b: '1' } } },
   ],
   [{ podDisruptionBudget: { enabled: true } }, { podDisruptionBudget: true }],
   [{ podDisruptionBudget: { enabled: true, minAvailable: '50%' } }, { podDisruptionBudget: { minAvailable: '50%' } }],
@@ -145,6 +157,7 @@ for (const helm of ['helm3', 'helm4'] as const) {
       [{ bundle: { url: 'https://example.com/b' } }, /go together/],
       [{ image: { name: 'a' }, bundle: { url: 'https://example.com/b', sha256 } }, /not both/],
       [{ replicaCount: 2, leaderElection: { enabled: false } }, /needs leaderElection.enabled=true/],
+      [{ metrics: { secure: false, serviceMonitor: { tokenSecret: 'a' } } }, /needs metrics.secure=true/],
       [{ metrics: { enabled: true, service: { port: 8081 } } }, /must differ/],
     ])('%j is refused', (values, message) => expect(template(sample, values)).rejects.toThrow(message));
 
@@ -201,7 +214,7 @@ for (const helm of ['helm3', 'helm4'] as const) {
         settings: { url: 'https://f.example', hostHeader: 'h', insecureSkipVerify: true, token },
         replicas: 2,
         serviceAccount: { name: 'forge-operator' },
-        metrics: { port: 9090, secure: false },
+        metrics: { port: 9090 },
         probePort: 9091,
       };
       expect(others).toEqual(byName(synthesized(forge as any, options, named('rel-forge-operator', 'forge-operator'))));

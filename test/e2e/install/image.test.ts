@@ -97,5 +97,5 @@ describeWith(['crane'], 'the image', () => {
 test('the Dockerfile puts the same command on the same base', () => {
   const dockerfile = readFileSync(join(PACKAGE_ROOT, 'Dockerfile'), 'utf8');
   expect(JSON.parse(/^ENTRYPOINT (.*)/m.exec(dockerfile)![1]!)).toEqual(BUNDLE_COMMAND);
-  expect(dockerfile).toContain(`ARG BASE=${NODE_IMAGE}\n`);
+  expect(dockerfile).toContain(`ARG NODE=${NODE_IMAGE}\nARG BASE=$NODE\n`);
 });

@@ -1,3 +1,5 @@
+import { olmInstall } from '../../../src/channels/olm/strategy';
+import { mirrored } from '../../../src/core/site';
 import { Testing } from 'cdk8s';
 import { Construct } from 'constructs';
 import { chartValues } from '../../../src/channels/helm/values';
@@ -79,13 +81,37 @@ test('a user id is fixed only where the stock Node image would start as root', (
 
 test.each([
   [{}, { port: 'https', scheme: 'https' }],
-  [{ watchNamespace: 'team' }, { port: 'metrics', scheme: undefined }],
+  [{ watchNamespace: 'team' }, { port: 'https', scheme: 'https' }],
+  [{ metrics: { secure: false } }, { port: 'metrics', scheme: undefined }],
 ])('with %j the ServiceMonitor scrapes as the operator serves', (options, expected) => {
   const objects = install({ ...options, serviceMonitor: true });
   const { port, scheme } = ofKind(objects, 'ServiceMonitor')[0].spec.endpoints[0];
   expect({ port, scheme }).toEqual(expected);
   expect(ofKind(objects, 'Service')[0].spec.ports[0].name).toBe(port);
   expect(podOf(objects).containers[0].args).toContain(`--metrics-secure=${scheme === 'https'}`);
+});
+
+test('a ServiceMonitor with a tokenSecret reads no file of Prometheus', () => {
+  const [endpoint] = ofKind(install({ serviceMonitor: { tokenSecret: 'scraper' } }), 'ServiceMonitor')[0].spec
+    .endpoints;
+  expect(endpoint.authorization).toEqual({ credentials: { name: 'scraper', key: 'token' } });
+  expect(endpoint).not.toHaveProperty('bearerTokenFile');
+});
+
+test.each([{}, { metrics: true }, { metrics: { port: 9443 } }])(
+  'with %j an OLM bundle serves secure metrics',
+  (options) => {
+    const { deployments, clusterPermissions } = olmInstall(sample, { image, ...options }).strategy;
+    expect(deployments[0].spec.template.spec!.containers[0].args).toContain('--metrics-secure=true');
+    expect(clusterPermissions[0].rules.flatMap(({ resources }) => resources)).toContain('tokenreviews');
+  },
+);
+
+test('the default Node image is pinned by digest, in a mirror too', () => {
+  const pinned = podOf(installObjects(sample)).containers[0].image;
+  expect(mirrored({ registry: { mirror: 'r.example' } }, pinned)).toMatch(
+    /^r\.example\/library\/node:.*@sha256:[0-9a-f]{64}$/,
+  );
 });
 
 test('a confined install has nothing cluster-wide unless a controller declared it', () => {
@@ -111,6 +137,7 @@ test.each([
   [{ settings: { token: 'hunter2' } }, 'settings.token: is secret'],
   [{ replicas: 2, leaderElection: false }, 'needs leader election'],
   [{ metrics: false, serviceMonitor: true }, 'a ServiceMonitor needs metrics'],
+  [{ metrics: { secure: false }, serviceMonitor: { tokenSecret: 'a' } }, 'a tokenSecret needs secure metrics'],
   [{ metrics: { port: 8081 } }, 'cannot share port 8081'],
   [{ bundle: { url: 'https://example.com/b', sha256: 'a'.repeat(64) } }, 'not both'],
   [{ image: undefined, bundle: { url: 'https://me:pw@example.com/b', sha256: '' } }, /user name.*\n.*hexadecimal/],
