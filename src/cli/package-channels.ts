@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { chartFiles, refuseForeignFolder } from '../channels/helm/chart';
 import { type Crane, craneAt } from '../channels/image/crane';
 import { archiveImage, pushImage } from '../channels/image/image';
-import { parseReference } from '../channels/image/reference';
+import { parseReference } from '../core/image-reference';
 import { readCatalog } from '../channels/olm/catalog';
 import { packageForOlm } from '../channels/olm/package';
 import { releaseFiles } from '../channels/release/release';

@@ -15,6 +15,7 @@ const RBAC = 'rbac.authorization.k8s.io/v1';
 
 export const CONFIG_MAP = type<core.ConfigMap>('v1', 'ConfigMap', 'configmaps');
 export const EVENT = type<core.Event>('v1', 'Event', 'events');
+export const LIMIT_RANGE = type<core.LimitRange>('v1', 'LimitRange', 'limitranges');
 export const NAMESPACE = type<core.Namespace>('v1', 'Namespace', 'namespaces', 'Cluster');
 export const NODE = type<core.Node>('v1', 'Node', 'nodes', 'Cluster');
 export const PERSISTENT_VOLUME_CLAIM = type<core.PersistentVolumeClaim>(
@@ -23,6 +24,7 @@ export const PERSISTENT_VOLUME_CLAIM = type<core.PersistentVolumeClaim>(
   'persistentvolumeclaims',
 );
 export const POD = type<core.Pod>('v1', 'Pod', 'pods');
+export const RESOURCE_QUOTA = type<core.ResourceQuota>('v1', 'ResourceQuota', 'resourcequotas');
 export const SECRET = type<core.Secret>('v1', 'Secret', 'secrets');
 export const SERVICE = type<core.Service>('v1', 'Service', 'services');
 export const SERVICE_ACCOUNT = type<core.ServiceAccount>('v1', 'ServiceAccount', 'serviceaccounts');

@@ -1,6 +1,6 @@
 import { splitReference } from '../../core/site';
 import { type Operator, packageName } from '../../definition/operator';
-import { parseReference } from '../image/reference';
+import { parseReference } from '../../core/image-reference';
 import { literal } from './template';
 import { type CommonValue, pathOf, valueAt } from './values';
 

@@ -6,7 +6,7 @@ import { NON_ROOT_USER } from '../../constructs/operator/plan';
 import type { Operator } from '../../definition/operator';
 import type { Crane } from './crane';
 import { filesFrom, layerOf } from './layer';
-import { parseReference } from './reference';
+import { parseReference } from '../../core/image-reference';
 
 export interface ImageBuild {
   readonly operator: Operator;

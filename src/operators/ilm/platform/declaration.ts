@@ -3,6 +3,7 @@ import * as builtin from '../../../core/builtin-types';
 import * as foreign from '../../../core/foreign-types';
 import { isOfType, type KubeObject, type ResourceType, resourceType } from '../../../core/objects';
 import { API_VERSION, identity } from '../identity';
+import { POLICY_ACCESS } from '../shared/quota';
 import type { Platform } from './schema';
 
 export const PLATFORM = resourceType<Platform>(API_VERSION, 'Platform', 'platforms');
@@ -65,6 +66,7 @@ export const platformDeclaration = {
     { type: foreign.CNPG_BACKUP, optional: true },
   ],
   reads: [
+    ...POLICY_ACCESS,
     { type: ACME_ORDER, labelSelector, optional: true, metadataOnly: true },
     { type: foreign.VOLUME_SNAPSHOT, optional: true, metadataOnly: true },
   ],

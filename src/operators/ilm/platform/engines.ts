@@ -31,7 +31,7 @@ export const ENGINES = {
   },
 } as const satisfies Record<Infrastructure, object>;
 
-function majorOf(image: unknown): number {
+export function majorOf(image: unknown): number {
   return Number(/:v?(\d+)[^:/]*$/.exec(String(image).split('@')[0]!)?.[1]);
 }
 

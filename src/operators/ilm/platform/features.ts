@@ -60,6 +60,18 @@ export function settingsOf(spec: PlatformSpec, key: ComponentKey): Component {
   return (key === 'provisioning' ? deployedProvisioning(spec) : spec[key]) ?? { workloadType: 'Deployment' };
 }
 
+export function isHighlyAvailable(spec: PlatformSpec, key: ComponentKey): boolean {
+  return Boolean(spec.highAvailability?.enabled) && key !== 'provisioning';
+}
+
+/** The fewest and the most pods that a component is to have. */
+export function podRange(spec: PlatformSpec, key: ComponentKey): { min: number; max: number } {
+  const { autoscaling, replicas = isHighlyAvailable(spec, key) ? 2 : 1 } = settingsOf(spec, key);
+  return autoscaling
+    ? { min: autoscaling.minReplicas ?? 1, max: autoscaling.maxReplicas }
+    : { min: replicas, max: replicas };
+}
+
 /** Where the edge's certificate comes from. Nowhere when it is off, or when the user's Gateway ends TLS. */
 export function edgeTlsSource({ edge }: PlatformSpec): 'internal' | 'letsEncrypt' | 'secret' | 'issuerRef' | undefined {
   if (!edge?.enabled || (edge.type === 'gatewayAPI' && edge.gatewayAPI?.parentRef)) return undefined;

@@ -12,7 +12,9 @@ import { platformOverview } from './overview';
 import { previewPlatform } from './render/preview';
 import { type Platform, platformSpec } from './schema';
 import { platformStatus } from './schema/status';
+import { scrapingWarnings } from './scraping';
 import { platformOnSite } from './site';
+import { DEFAULT_VERSION, findVersion, wantedVersion } from './versions';
 
 function outputs(platform: Platform): Record<string, unknown> {
   const { spec } = platform;
@@ -47,6 +49,7 @@ export const platformKind = defineKind({
   holdsData: true,
   onePerNamespace: true,
   check: checkPlatform,
+  warnings: (platform) => scrapingWarnings(platform.spec, findVersion(wantedVersion(platform)) ?? DEFAULT_VERSION),
   needs: needsOf,
   render: previewPlatform,
   forecast: forecastPlatform,

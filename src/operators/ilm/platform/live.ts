@@ -5,7 +5,9 @@ import type { View } from '../../../core/view';
 import { belongsTo, OWNER } from '../../../runtime/stamp';
 import { identity } from '../identity';
 import { contentOfObject } from '../shared/content';
+import { computePolicyOf } from '../shared/quota';
 import type { Workload } from '../shared/rollout';
+import { observeDatabase } from './existing-database';
 import { WORKLOADS } from './names';
 import { type Facts, sourcesOf } from './render';
 import type { Platform } from './schema';
@@ -25,6 +27,8 @@ export async function observe(view: View<Platform>, choices: Choices): Promise<F
   ]);
   return {
     ...choices,
+    database: await observeDatabase(view),
+    policy: computePolicyOf(view),
     secret(name) {
       const secret = secrets.get(name);
       return (

@@ -102,7 +102,9 @@ export const probes = z.object({
 
 export const podDisruptionBudget = z.object({
   enabled: z.boolean().describe('Creates a PodDisruptionBudget.'),
-  minAvailable: intOrString().optional().describe('The number or percentage of pods to keep; 1 when neither is set.'),
+  minAvailable: intOrString()
+    .optional()
+    .describe('The number or percentage of pods to keep. When neither is set it is 1, but a lone pod may be evicted.'),
   maxUnavailable: intOrString()
     .optional()
     .describe('The number or percentage of pods that may be evicted at once. minAvailable wins over it.'),
@@ -139,7 +141,9 @@ export const serviceAccount = z.object({
 
 /** The fields that shape the pods of every ILM workload. Spread them into its spec. */
 export const podFields = {
-  resources: resourceRequirements.optional().describe('CPU and memory of the main container; none by default.'),
+  resources: resourceRequirements
+    .optional()
+    .describe('CPU and memory of the main container; by default only what a quota demands.'),
   securityContext: securityContext.optional().describe('Hardening of the main container.'),
   probes: probes.optional().describe('Replacements for the default health checks.'),
   serviceAccount: serviceAccount.optional().describe('The identity of the pods.'),

@@ -8,6 +8,7 @@ import {
   SERVICE_ACCOUNT,
 } from '../../../core/builtin-types';
 import { SERVICE_MONITOR } from '../../../core/foreign-types';
+import { POLICY_ACCESS } from './quota';
 
 /** What the Connector and Proxy controllers touch. */
 export const STANDALONE_ACCESS: Pick<ControllerDeclaration, 'owns' | 'reads'> = {
@@ -18,5 +19,5 @@ export const STANDALONE_ACCESS: Pick<ControllerDeclaration, 'owns' | 'reads'> = 
     { type: POD_DISRUPTION_BUDGET },
     { type: SERVICE_MONITOR, optional: true },
   ],
-  reads: [{ type: SECRET }, { type: CONFIG_MAP, metadataOnly: true }],
+  reads: [{ type: SECRET }, { type: CONFIG_MAP, metadataOnly: true }, ...POLICY_ACCESS],
 };

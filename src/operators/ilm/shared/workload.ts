@@ -53,14 +53,19 @@ export function serviceAccount(identity: WorkloadIdentity, user: schema.PodField
 export function disruptionBudgets(
   identity: WorkloadIdentity,
   budget: schema.PodDisruptionBudget | undefined,
+  fewestPods = 2,
 ): Wire<PodDisruptionBudget>[] {
   if (!budget?.enabled) return [];
   const { minAvailable, maxUnavailable } = budget;
-  const limit =
-    minAvailable === undefined && maxUnavailable !== undefined
-      ? { maxUnavailable }
-      : { minAvailable: minAvailable ?? 1 };
-  const spec = { ...limit, selector: { matchLabels: identity.selector } };
+  // Unless the user says so, a lone pod is not kept, since its node could then never be drained.
+  const usual = fewestPods > 1 ? { minAvailable: 1 } : { maxUnavailable: 1 };
+  const given = minAvailable === undefined ? { maxUnavailable } : { minAvailable };
+  const spec = {
+    ...((minAvailable ?? maxUnavailable) === undefined ? usual : given),
+    // Otherwise pods that never turn ready use up the budget, and hold their nodes for good.
+    unhealthyPodEvictionPolicy: 'AlwaysAllow',
+    selector: { matchLabels: identity.selector },
+  };
   return [{ ...header('policy/v1', 'PodDisruptionBudget', identity), spec } as Wire<PodDisruptionBudget>];
 }
 

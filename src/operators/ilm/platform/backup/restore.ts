@@ -8,6 +8,7 @@ import { findCondition, isTrue } from '../../../../runtime/conditions';
 import type { Waiting } from '../controller/gates';
 import { missingKind } from '../controller/prerequisites';
 import type { Run } from '../controller/run';
+import { restoreSnapshot } from '../existing-database';
 import { isManaged } from '../features';
 import { nameOf, VERSION_ANNOTATION } from '../names';
 import { Refusal } from '../refusal';
@@ -37,15 +38,12 @@ export async function refuseLaterBackup(view: View<Platform>, version: PlatformV
   const { spec } = view.object;
   const restore = isManaged(spec, 'database') ? spec.database.managed?.restore : undefined;
   if (!restore || view.get(CNPG_CLUSTER, nameOf(view.object, 'database'))) return;
-  const name = restore.backup
-    ? view.get(CNPG_BACKUP, restore.backup)?.status?.snapshotBackupStatus?.elements?.[0]?.name
-    : restore.volumeSnapshot;
-  const snapshot = name ? await view.read(VOLUME_SNAPSHOT, name) : undefined;
+  const snapshot = await restoreSnapshot(view);
   const writer = snapshot?.metadata.labels?.[VERSION_ANNOTATION];
   if (!writer || !isOlderVersion(version.name, writer)) return;
   throw new Refusal(
     'RestoreSourceTooNew',
-    `${restore.backup ?? name} was written by ${writer}, so ${version.name} cannot run on it. Restore an earlier backup, or create the Platform with spec.version ${writer}.`,
+    `${restore.backup ?? restore.volumeSnapshot} was written by ${writer}, so ${version.name} cannot run on it. Restore an earlier backup, or create the Platform with spec.version ${writer}.`,
   );
 }
 

@@ -23,6 +23,7 @@ import { type PlatformPass, Run } from './run';
 import { applyAuthDatabase, applyTrustedCertificates, requireCredentials } from './secrets';
 import { configureOidc, createAdministrator } from './sign-in';
 import { releaseCoreRestart, replaceStuckPods } from './stuck-pods';
+import { reportUnmet } from './unmet';
 import { applyConfiguration, applyWorkloads, prune, recordVersion, retireOtherKinds } from './workloads';
 
 /** A step, and the reason of Degraded when the API server refuses it for good. A step that only waits lets the next run. */
@@ -33,6 +34,7 @@ const STEPS: readonly Step[] = [
   [({ pass, facts }) => refuseLaterBackup(pass, facts.version)],
   [forgetHeldUpgrades],
   [reportLeftBehind],
+  [reportUnmet],
   [applyInfrastructurePolicies],
   [convergeDatabase, 'ManagedDatabaseError'],
   [reportRestore],

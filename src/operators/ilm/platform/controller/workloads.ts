@@ -9,6 +9,7 @@ import { liveWorkloads } from '../live';
 import { allObjects } from '../render';
 import type { Platform } from '../schema';
 import { standsInForEdge } from './add-ons';
+import { handOverReplicas } from './hand-over';
 import type { Run } from './run';
 
 const SWITCH = 'WorkloadKindSwitch';
@@ -57,7 +58,9 @@ export async function retireOtherKinds(run: Run): Promise<void> {
 export async function applyWorkloads(run: Run): Promise<void> {
   const isDue = (workload: Workload): boolean =>
     !predecessorOf(run, workload) && !run.untouched.has(workload.metadata.name);
-  await run.pass.apply(run.rendered.workloads.filter(isDue));
+  const due = run.rendered.workloads.filter(isDue);
+  for (const workload of due) await handOverReplicas(run.pass, workload);
+  await run.pass.apply(due);
 }
 
 /** Whether a child is still wanted, although it cannot be rendered just now. */

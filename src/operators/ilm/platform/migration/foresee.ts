@@ -1,9 +1,12 @@
-import { identityOf, type KubeObject } from '../../../../core/objects';
+import { CNPG_CLUSTER } from '../../../../core/foreign-types';
+import { identityOf, isOfType, type KubeObject } from '../../../../core/objects';
 import type { Guard } from '../../../../definition/insight';
 import { backupPolicyOf } from '../backup/policy';
-import { ENGINES, majorUpgradeOf } from '../engines';
+import { type Engine, ENGINES, majorUpgradeOf } from '../engines';
 import { INFRASTRUCTURE, isManaged } from '../features';
 import { nameOf } from '../names';
+import { distributionChange } from '../postgres-image';
+import { clusterImage } from '../render/database';
 import { previewPlatform } from '../render/preview';
 import type { Platform } from '../schema';
 import { hasTimedOut, isForced, type Migration } from './record';
@@ -60,7 +63,12 @@ function engineGuards(platform: Platform, { to }: Route, live: readonly KubeObje
       const message = `${type.kind} ${running.metadata.name} is no longer managed. It is left running, with its data.`;
       return [{ reason: 'NoLongerManaged', message }];
     }
-    const wanted = rendered.find((each) => identityOf(each) === identityOf(running));
+    const wanted: Engine | undefined = rendered.find((each) => identityOf(each) === identityOf(running));
+    if (wanted?.spec && isOfType(running, CNPG_CLUSTER)) {
+      const { image, refused } = clusterImage(platform.spec, { cluster: running });
+      if (refused) return [distributionChange(refused)];
+      wanted.spec.imageName = image;
+    }
     const upgrade = wanted && majorUpgradeOf(part, running, wanted, to);
     if (!upgrade) return [];
     const move = `The move of spec.${part} from major version ${upgrade.from} to ${upgrade.to}`;

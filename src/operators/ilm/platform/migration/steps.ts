@@ -1,11 +1,11 @@
 import { conditionsOf, findCondition } from '../../../../runtime/conditions';
-import type { Workload } from '../../shared/rollout';
 import { awaitFreshBackup } from '../backup/before-upgrade';
 import { UPGRADE_WAITING } from '../backup/policy';
 import type { Run } from '../controller/run';
 import { allWorkloads, liveWorkloads } from '../live';
 import { WORKLOADS } from '../names';
 import { Refusal } from '../refusal';
+import { runsOtherImage } from '../render/main-image';
 import { advance, begin, type Decision, needsBrokerLook, obstacleIn, POLL_MS } from './machine';
 import { observe } from './observe';
 import { OldVhost } from './old-vhost';
@@ -77,11 +77,9 @@ async function abort(run: Run): Promise<void> {
 
 /** An image that was pinned anew together with the version would migrate the database ahead of its turn. */
 function holdNewImages({ pass, rendered, untouched }: Run): void {
-  const imageOf = ({ metadata, spec }: Workload) =>
-    spec?.template.spec?.containers.find(({ name }) => name === metadata.name)?.image;
   for (const name of [WORKLOADS.core, WORKLOADS.auth]) {
     const wanted = rendered.workloads.find(({ metadata }) => metadata.name === name)!;
-    if (liveWorkloads(pass, name).some((live) => imageOf(live) !== imageOf(wanted))) untouched.add(name);
+    if (liveWorkloads(pass, name).some((live) => runsOtherImage(live, wanted.spec!.template))) untouched.add(name);
   }
 }
 

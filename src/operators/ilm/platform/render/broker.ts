@@ -8,6 +8,7 @@ import type { Platform } from '../schema';
 import type { PlatformVersion } from '../versions';
 import { type Context, objectOf, resourcesOf } from './context';
 import { withOverrides } from './overrides';
+import { brokerResources } from './resources';
 
 export interface RenderedTopology {
   readonly vhost: KubeObject[];
@@ -24,7 +25,8 @@ const DEFAULT_RESOURCES: ResourceRequirements = {
   requests: { cpu: '1000m', memory: '2Gi' },
 };
 
-export function renderBroker({ platform, spec }: Context): KubeObject[] {
+export function renderBroker(context: Context): KubeObject[] {
+  const { platform, spec } = context;
   if (!isManaged(spec, 'messaging') || !spec.messaging.managed) return [];
   const { replicas, storage, resources, version } = spec.messaging.managed;
   const prefix = managementPrefix(spec);
@@ -41,7 +43,7 @@ export function renderBroker({ platform, spec }: Context): KubeObject[] {
     },
   );
   const patched = withOverrides(cluster, spec, 'messaging');
-  patched.spec!.resources = neverDefaulted(patched.spec!.resources);
+  patched.spec!.resources = brokerResources(context, neverDefaulted(patched.spec!.resources));
   return [patched];
 }
 

@@ -3,15 +3,18 @@ import type { PodTemplateSpec } from 'kubernetes-types/core/v1';
 import type { KubeObject } from '../../../../core/objects';
 import type { Workload } from '../../shared/rollout';
 import * as shared from '../../shared/workload';
-import { settingsOf } from '../features';
+import { isHighlyAvailable, podRange, settingsOf } from '../features';
 import { type ComponentKey, VERSION_ANNOTATION, WORKLOADS } from '../names';
+import { hasNothingToScrape } from '../scraping';
 import { checksumsOf, CONFIG_CHECKSUM, SECRETS_CHECKSUM, type Sources } from './checksums';
 import type { Context } from './context';
 import { corePlan } from './core';
 import { GATEWAY_PORT_NAME, gatewayPlan, gatewayServicePorts } from './gateway';
+import { IMAGE_ANNOTATION, mainImageOf, runsOtherImage } from './main-image';
 import type { ComponentPlan } from './plan';
-import { componentPod, isHighlyAvailable, workloadIdentity } from './pod';
+import { componentPod, workloadIdentity } from './pod';
 import { serviceAddress } from './ports';
+import { componentUnderQuota } from './resources';
 import { authPlan, frontendPlan, policiesPlan, provisioningPlan, schedulerPlan, utilsPlan } from './services';
 
 const PLANS: Record<ComponentKey, (context: Context) => ComponentPlan> = {
@@ -29,23 +32,20 @@ const PLANS: Record<ComponentKey, (context: Context) => ComponentPlan> = {
 const ONE_AT_A_TIME = { type: 'RollingUpdate', rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } };
 
 function replicasOf({ spec }: Context, key: ComponentKey): number | undefined {
-  const { autoscaling, replicas } = settingsOf(spec, key);
-  return autoscaling ? undefined : (replicas ?? (isHighlyAvailable(spec, key) ? 2 : 1));
+  return settingsOf(spec, key).autoscaling ? undefined : podRange(spec, key).min;
 }
 
 /** For a component that migrates a schema: several pods of one version roll, and anything else stops first. */
 function migrationSafeStrategy(context: Context, key: ComponentKey, template: PodTemplateSpec): DeploymentStrategy {
-  const { metadata, spec, status } = (context.workload?.(WORKLOADS[key]) ?? {}) as Deployment;
-  const release = (pod: PodTemplateSpec): string => {
-    const main = pod.spec?.containers.find(({ name }) => name === WORKLOADS[key]);
-    return `${pod.metadata?.annotations?.[VERSION_ANNOTATION]} ${main?.image}`;
-  };
+  const live = context.workload?.(WORKLOADS[key]);
+  const { metadata, spec, status } = (live ?? {}) as Deployment;
+  const versionOf = (pod?: PodTemplateSpec) => pod?.metadata?.annotations?.[VERSION_ANNOTATION];
+  const isOtherRelease = live && (versionOf(spec?.template) !== versionOf(template) || runsOtherImage(live, template));
   const settled =
     status?.observedGeneration === metadata?.generation &&
     Boolean(status?.updatedReplicas) &&
     status?.updatedReplicas === status?.replicas;
-  const upgrading =
-    spec && (release(spec.template) !== release(template) || (spec.strategy?.type === 'Recreate' && !settled));
+  const upgrading = isOtherRelease || (spec?.strategy?.type === 'Recreate' && !settled);
   const several = (replicasOf(context, key) ?? Infinity) > 1;
   return several && !upgrading ? ONE_AT_A_TIME : { type: 'Recreate' };
 }
@@ -65,13 +65,16 @@ function withChecksums(context: Context, key: ComponentKey, pod: PodTemplateSpec
 export function renderWorkload(context: Context, key: ComponentKey, sources: Sources): Workload {
   const identity = workloadIdentity(context.platform, key);
   const plan = PLANS[key](context);
-  const template = withChecksums(context, key, componentPod(context, key, plan), sources);
+  const pod = componentUnderQuota(context, componentPod(context, key, plan));
+  const template = withChecksums(context, key, pod, sources);
   const replicas = context.held?.includes(identity.name) ? 0 : replicasOf(context, key);
-  if (settingsOf(context.spec, key).workloadType === 'StatefulSet') {
-    return shared.statefulSet(identity, template, replicas);
-  }
   const strategy = plan.migrates ? migrationSafeStrategy(context, key, template) : undefined;
-  return shared.deployment(identity, template, replicas, strategy);
+  const workload =
+    settingsOf(context.spec, key).workloadType === 'StatefulSet'
+      ? shared.statefulSet(identity, template, replicas)
+      : shared.deployment(identity, template, replicas, strategy);
+  if (plan.migrates) workload.metadata.annotations = { [IMAGE_ANNOTATION]: mainImageOf(identity.name, template) };
+  return workload;
 }
 
 /** Components may share a ServiceAccount, which then gets the annotations of them all. */
@@ -94,12 +97,17 @@ export function renderCompanions({ platform, spec }: Context, key: ComponentKey)
   const http = { name: 'http', port: serviceAddress(spec, key).port, targetPort: 'http' };
   return [
     shared.service(identity, key === 'gateway' ? gatewayServicePorts(spec) : [http], service?.type),
-    ...shared.disruptionBudgets(identity, podDisruptionBudget ?? { enabled: isHighlyAvailable(spec, key) }),
+    ...shared.disruptionBudgets(
+      identity,
+      podDisruptionBudget ?? { enabled: isHighlyAvailable(spec, key) },
+      podRange(spec, key).min,
+    ),
     ...shared.autoscalers(identity, workloadType, autoscaling),
   ];
 }
 
 export function renderServiceMonitors({ platform, spec }: Context, key: ComponentKey): KubeObject[] {
+  if (hasNothingToScrape(spec, key)) return [];
   const port = key === 'gateway' ? GATEWAY_PORT_NAME : 'http';
   return shared.serviceMonitors(workloadIdentity(platform, key), settingsOf(spec, key).metrics, port);
 }

@@ -4,7 +4,9 @@ import type { Certificate } from '../../../../../imports/cert-manager';
 import type { KubeObject, ResourceType, Wire } from '../../../../core/objects';
 import type { Content } from '../../shared/checksum';
 import { DEFAULT_REGISTRY, DEFAULT_REPOSITORY, resolveImage } from '../../shared/image';
+import type { ComputePolicy } from '../../shared/quota';
 import type { Image } from '../../shared/schema';
+import type { ExistingDatabase } from '../existing-database';
 import { labelsOf } from '../names';
 import type { Platform, PlatformSpec } from '../schema';
 import type { ImageDefault, PlatformVersion } from '../versions';
@@ -26,6 +28,8 @@ export interface Facts {
   workload?(name: string): Deployment | StatefulSet | undefined;
   /** All Certificates of the namespace, whoever made them. Omitted where no cluster is at hand. */
   readonly certificates?: readonly Wire<Certificate>[];
+  readonly database?: ExistingDatabase;
+  readonly policy?: ComputePolicy;
   /** As fetched from Keycloak. When omitted, the stored one stays. */
   readonly oidcClientSecret?: string;
   /** Workloads to keep at zero pods. */

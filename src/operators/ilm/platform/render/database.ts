@@ -1,10 +1,17 @@
 import { CNPG_CLUSTER, CNPG_DATABASE, CNPG_POOLER } from '../../../../core/foreign-types';
+import { mergePatch } from '../../../../core/json';
 import type { KubeObject } from '../../../../core/objects';
+import { maxConnectionsSetting, poolSizes } from '../database-connections';
+import { majorOf } from '../engines';
+import { type Cluster, type ExistingDatabase, writerOf } from '../existing-database';
 import { hasPooler, isManaged } from '../features';
 import { nameOf } from '../names';
+import { choosePostgresImage, type ImageChoice, newPostgresImage } from '../postgres-image';
+import type { PlatformSpec } from '../schema';
 import { recoverySource, snapshotSettings } from './backups';
 import { type Context, objectOf, resourcesOf, when } from './context';
 import { withOverrides } from './overrides';
+import { clusterUnderQuota, poolerPod } from './resources';
 
 export const KEYCLOAK_SCHEMA = 'keycloak';
 const APP = 'ilm';
@@ -15,11 +22,11 @@ const POOLER_PARAMETERS = {
   // The services share one database and user, so without the reset each would see the others' search_path.
   server_reset_query: 'DISCARD ALL',
   server_reset_query_always: '1',
-  default_pool_size: '100',
   max_client_conn: '1000',
 };
 
-function pooler({ platform, spec }: Context): KubeObject {
+function pooler(context: Context, cluster: Cluster): KubeObject {
+  const { platform, spec } = context;
   const { instances = 1, parameters } = spec.database.pgBouncer ?? {};
   return objectOf(
     platform,
@@ -29,26 +36,45 @@ function pooler({ platform, spec }: Context): KubeObject {
       cluster: { name: nameOf(platform, 'database') },
       instances,
       type: 'rw',
-      pgbouncer: { poolMode: 'transaction', parameters: { ...POOLER_PARAMETERS, ...parameters } },
+      pgbouncer: {
+        poolMode: 'transaction',
+        parameters: { ...POOLER_PARAMETERS, ...poolSizes(spec, cluster), ...parameters },
+      },
+      template: poolerPod(context),
     },
   );
+}
+
+/** The image that the spec and its overrides come to, on the Debian release that wrote the data. */
+export function clusterImage(spec: PlatformSpec, existing: ExistingDatabase | undefined): ImageChoice {
+  const { imageName, imageCatalogRef } = mergePatch(
+    { imageName: newPostgresImage(spec) },
+    spec.database.managed?.overrides?.spec ?? {},
+  ) as Cluster['spec'];
+  if (imageCatalogRef) return { image: imageName };
+  const writer = writerOf(existing);
+  const present = writer?.spec?.imageName ?? writer?.status?.image;
+  // A snapshot starts only under the major that wrote it. The usual major upgrade can follow.
+  const isOtherMajor = !existing?.cluster && present && majorOf(present) !== majorOf(imageName);
+  return isOtherMajor ? { image: present } : choosePostgresImage(spec, imageName, present);
 }
 
 export function renderDatabase(context: Context): KubeObject[] {
   const { platform, spec } = context;
   if (!isManaged(spec, 'database') || !spec.database.managed) return [];
-  const { instances, storage, resources, version } = spec.database.managed;
+  const { instances, storage, resources } = spec.database.managed;
   const schemaSql = [`CREATE SCHEMA IF NOT EXISTS ${KEYCLOAK_SCHEMA} AUTHORIZATION ${APP}`];
   const postInitApplicationSQL = isManaged(spec, 'keycloak') ? schemaSql : undefined;
   const application = { database: APP, owner: APP };
   const recovery = recoverySource(platform);
-  const cluster = objectOf(
+  const maxConnections = maxConnectionsSetting(spec, context.database?.cluster);
+  const own = objectOf(
     platform,
     CNPG_CLUSTER,
     { name: nameOf(platform, 'database'), role: 'database' },
     {
       instances,
-      imageName: version ? `ghcr.io/cloudnative-pg/postgresql:${version}` : undefined,
+      postgresql: maxConnections ? { parameters: { max_connections: maxConnections } } : undefined,
       storage: { size: storage.size, storageClass: storage.storageClass || undefined },
       resources: resourcesOf(resources),
       bootstrap: recovery
@@ -57,7 +83,11 @@ export function renderDatabase(context: Context): KubeObject[] {
       backup: snapshotSettings(context),
     },
   );
-  return [withOverrides(cluster, spec, 'database'), ...when(hasPooler(spec), pooler(context))];
+  const cluster = clusterUnderQuota(context, withOverrides(own, spec, 'database'));
+  cluster.spec.imageName = clusterImage(spec, context.database).image;
+  // CloudNativePG's budget never lets the primary go, and a lone primary has no standby to hand over to.
+  if (cluster.spec.instances === 1) cluster.spec.enablePDB ??= false;
+  return [cluster, ...when(hasPooler(spec), pooler(context, cluster))];
 }
 
 /** Keycloak's schema, for a cluster that was bootstrapped before Keycloak was asked for. */

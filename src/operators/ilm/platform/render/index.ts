@@ -20,6 +20,7 @@ import { renderInfrastructurePolicies } from './infrastructure-policies';
 import { renderKeycloak } from './keycloak';
 import { renderNetworkPolicies } from './network-policies';
 import { renderRealmImport } from './realm';
+import { keycloakUnderQuota } from './resources';
 import { type ComposedSecret, composeSecrets, renderSecrets } from './secrets';
 
 export { type Facts, renderTopology };
@@ -83,8 +84,8 @@ export function renderPlatform(platform: Platform, facts: Facts): Rendered {
     backupSchedule: renderBackupSchedule(context),
     broker: renderBroker(context),
     ...renderTopology(platform, facts.version),
-    keycloak: renderKeycloak(context),
-    realmImport: renderRealmImport(context),
+    keycloak: renderKeycloak(context).map((server) => keycloakUnderQuota(context, server)),
+    realmImport: renderRealmImport(context).map((job) => keycloakUnderQuota(context, job)),
     secrets: renderSecrets(platform, secrets),
     pendingSecrets: secrets.filter(({ value }) => value === undefined).map(({ name }) => name),
     configMaps,

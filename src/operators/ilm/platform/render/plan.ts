@@ -2,11 +2,13 @@ import type { Container, EnvVar, Probe } from 'kubernetes-types/core/v1';
 import { hardenOwn } from '../../shared/hardening';
 import { imageFields } from '../../shared/image';
 import { httpProbe } from '../../shared/probes';
+import { alwaysStated } from '../../shared/quota';
 import { brokerOf } from '../connections';
 import type { ComponentKey } from '../names';
 import type { ImageDefault } from '../versions';
 import { type Context, imageOf } from './context';
 import { bareHost, serviceAddress } from './ports';
+import { SCRIPT_SIZE } from './resources';
 import { waitScript } from './scripts';
 import { type Mounted, plainEnv } from './wiring';
 
@@ -42,7 +44,8 @@ export function httpProbes(port: number, delay: number, ready: string, started =
 
 export function scriptContainer(context: Context, name: string, script: string, env: EnvVar[]): Container {
   const image = imageFields(imageOf(context, context.version.images.curl));
-  return hardenOwn({ name, ...image, command: ['/bin/sh', '-c', script], args: undefined, env });
+  const resources = alwaysStated(SCRIPT_SIZE, context.policy);
+  return hardenOwn({ name, ...image, command: ['/bin/sh', '-c', script], args: undefined, env, resources });
 }
 
 /** An init container that waits for these components, and then for the broker. */

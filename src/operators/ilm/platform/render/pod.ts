@@ -1,8 +1,8 @@
 import type { Affinity, Container, PodSpec, PodTemplateSpec } from 'kubernetes-types/core/v1';
 import { podTemplate, userContainers, type WorkloadIdentity } from '../../shared/pod';
-import { settingsOf } from '../features';
+import { isHighlyAvailable, settingsOf } from '../features';
 import { type ComponentKey, labelsOf, selectorOf, VERSION_ANNOTATION, WORKLOADS } from '../names';
-import type { Platform, PlatformSpec } from '../schema';
+import type { Platform } from '../schema';
 import { type Context, imageOf } from './context';
 import type { ComponentPlan } from './plan';
 import { containerPort } from './ports';
@@ -14,10 +14,6 @@ export function workloadIdentity(platform: Platform, key: ComponentKey): Workloa
   const name = WORKLOADS[key];
   const { namespace } = platform.metadata;
   return { name, namespace, labels: labelsOf(platform, name), selector: selectorOf(platform, name) };
-}
-
-export function isHighlyAvailable(spec: PlatformSpec, key: ComponentKey): boolean {
-  return Boolean(spec.highAvailability?.enabled) && key !== 'provisioning';
 }
 
 function apartFromItsPeers(key: ComponentKey): Affinity {

@@ -17,9 +17,9 @@ function managedBlockRule(block: string): Rule {
   };
 }
 
-function engine(name: string, kind: string) {
+function engine(name: string, kind: string, version = `The tag of the ${name} image`) {
   return {
-    version: z.string().optional().describe(`The tag of the ${name} image; its operator chooses when omitted.`),
+    version: z.string().optional().describe(`${version}; its operator chooses when omitted.`),
     upgradeAcknowledged: z
       .boolean()
       .optional()
@@ -65,7 +65,7 @@ const restore = withRules(
 
 const managedDatabase = z.object({
   instances: count.describe('PostgreSQL servers: one primary, and the rest as standbys.'),
-  ...engine('PostgreSQL', 'Cluster'),
+  ...engine('PostgreSQL', 'Cluster', 'A PostgreSQL version such as 18 or 18.3, or a whole tag of its image'),
   ...server,
   backup: backup.optional().describe('Scheduled backups, as volume snapshots.'),
   restore: restore.optional().describe('Fills a new database from a backup. One that exists is never overwritten.'),
