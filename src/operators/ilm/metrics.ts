@@ -1,13 +1,13 @@
-import { X509Certificate } from 'node:crypto';
 import { SECRET } from '../../core/builtin-types';
 import type { KubeObject } from '../../core/objects';
 import type { Reader } from '../../runtime/pass';
 import type { OperatorContext } from '../../runtime/reconciler';
 import { registerResourceGauge, resourceLabels, type Sample } from '../../runtime/resource-metrics';
-import { BACKUP_AGE, CERTIFICATE_EXPIRY, TOKEN_EXPIRY } from './monitoring';
+import { ADMIN_CERTIFICATE_EXPIRY, BACKUP_AGE, CERTIFICATE_EXPIRY, TOKEN_EXPIRY } from './monitoring';
 import { PLATFORM } from './platform/declaration';
 import { adminCertificate, edgeTlsSecret, edgeTlsSource, type KeyRef } from './platform/features';
 import type { PlatformSpec } from './platform/schema';
+import { certificatesIn, endOf } from './platform/x509';
 import { PROXY } from './proxy/declaration';
 import { tokenExpiry } from './proxy/token';
 import { contentOfObject, textOf } from './shared/content';
@@ -31,6 +31,12 @@ export function registerExpiryMetrics({
       ),
     ),
   );
+  registerResourceGauge(metrics, ADMIN_CERTIFICATE_EXPIRY, () =>
+    platforms().flatMap((platform): Sample[] => {
+      const time = adminCertificate(platform.spec) && platform.status?.administrator?.notAfter;
+      return time ? [[resourceLabels(platform), Date.parse(time) / 1000]] : [];
+    }),
+  );
   registerResourceGauge(metrics, TOKEN_EXPIRY, () =>
     all(
       proxies().map((proxy) => {
@@ -53,11 +59,8 @@ function certificatesOf(spec: PlatformSpec): KeyRef[] {
 }
 
 function certificateExpiry(pem: string): Date | undefined {
-  try {
-    return new Date(new X509Certificate(pem).validTo);
-  } catch {
-    return undefined;
-  }
+  const [certificate] = certificatesIn(pem);
+  return certificate && new Date(endOf(certificate));
 }
 
 /** No sample for what is absent or cannot be read: one bad Secret must not fail the whole scrape. */

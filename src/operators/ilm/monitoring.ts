@@ -5,6 +5,10 @@ export const CERTIFICATE_EXPIRY = {
   help: "When a Platform's edge, administrator or CA certificate expires.",
   labelNames: ['secret'],
 };
+export const ADMIN_CERTIFICATE_EXPIRY = {
+  name: 'ilm_admin_certificate_expiry_timestamp_seconds',
+  help: "When the certificate that a Platform's first administrator was given stops signing in.",
+};
 export const TOKEN_EXPIRY = {
   name: 'ilm_proxy_token_expiry_timestamp_seconds',
   help: "When a Proxy's configuration token expires.",
@@ -41,6 +45,14 @@ function expiryAlerts(name: string, metric: { name: string }, what: string): Ale
 export const monitoring: Monitoring = {
   alerts: [
     ...expiryAlerts('IlmCertificate', CERTIFICATE_EXPIRY, 'certificate'),
+    {
+      // Unlike the others, it stays on when cert-manager has put a new certificate into the Secret.
+      name: 'IlmAdminCertificateExpires',
+      expr: `${timeLeft(ADMIN_CERTIFICATE_EXPIRY)} < ${30 * DAY_S}`,
+      for: '15m',
+      severity: 'warning',
+      summary: `The administrator's certificate of ${WHO} has less than 30 days left. See its condition AdminCertUsable.`,
+    },
     ...expiryAlerts('IlmProxyToken', TOKEN_EXPIRY, 'token'),
     {
       name: 'IlmBackupsFailing',

@@ -18,6 +18,7 @@ interface Realm {
   client: any;
   clientSecret: string;
   users: any[];
+  bruteForceProtected?: boolean;
   /** Answers every request with this status. */
   failWith?: number;
 }
@@ -62,6 +63,16 @@ export class KeycloakDouble {
     }
     if (headers.authorization !== 'Bearer t') return [401];
     switch (`${method} ${pathname.replace(/^\/kc\/admin\/realms\/[^/]+/, '')}`) {
+      case 'GET ':
+        return [200, { bruteForceProtected: realm.bruteForceProtected }];
+      case 'PUT ':
+        realm.bruteForceProtected = JSON.parse(body).bruteForceProtected;
+        return [204];
+      case 'GET /client-scopes':
+        return [200, [{ id: 'basic-id', name: 'basic' }]];
+      case 'PUT /clients/id/default-client-scopes/basic-id':
+        realm.client.defaultClientScopes = ['basic'];
+        return [204];
       case 'GET /clients':
         return [200, [realm.client]];
       case 'PUT /clients/id':

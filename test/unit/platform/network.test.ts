@@ -87,12 +87,18 @@ describe('the edge', () => {
 test.each([
   ['its own CA', {}, 'admin-ca-issuer', 'company\nadmin'],
   ["the edge's CA", EDGE, 'ca-issuer', 'company\nedge'],
-  ["the user's issuer", { registerAdmin: { certificate: { issuerRef: { name: 'vault' } } } }, 'vault', undefined],
+  [
+    "the user's issuer",
+    { registerAdmin: { certificate: { issuerRef: { name: 'vault' } } } },
+    'vault',
+    'company\nvault',
+  ],
 ])('a generated administrator certificate can come from %s', (_, patch, issuer, bundle) => {
   const platform = platformWith(given.GENERATED_ADMIN, { common: { trustedCertificates: { secretRef: 'ca' } } }, patch);
   const secrets = {
     ca: { 'ca.crt': 'company' },
     'ca-keypair': { 'ca.crt': 'edge' },
+    'admin-certificate-secret': { 'ca.crt': 'vault' },
     'admin-ca-keypair': { 'tls.crt': 'admin' },
   };
   const rendered = renderWith(platform, { secrets });
@@ -100,7 +106,7 @@ test.each([
     name: issuer,
     kind: 'Issuer',
   });
-  expect(find(rendered.secrets, 'Secret', 'trusted-certificates')?.data['ca.crt']).toBe(bundle && btoa(bundle));
+  expect(find(rendered.secrets, 'Secret', 'trusted-certificates')?.data['ca.crt']).toBe(btoa(bundle));
 });
 
 test('a bundle that is composed from itself gains the CA once', () => {

@@ -11,7 +11,6 @@ import * as given from '../../support/platforms';
 import { scratch } from '../../support/scratch';
 
 const AWKWARD = `O'Brien "Žofie" $(touch pwned) \`id\` $HOME $$ \\n %s & ;\nJSON\n`;
-const CERTIFICATE = '-----BEGIN CERTIFICATE-----\r\nMIIB+a/b\r\nc3Q=\r\n-----END CERTIFICATE-----\r\n';
 
 const objectsWith = (...patches: object[]) =>
   given.preview(
@@ -20,13 +19,12 @@ const objectsWith = (...patches: object[]) =>
 
 /**
  * Runs a script with every address that curl is given leading to one loopback server, and with `sleep` taking no time.
- * The server answers POST and PUT with each of `statuses` in turn, and GET with `otherwise`.
+ * The server answers with each of `statuses` in turn.
  */
-async function runScript(script: string, env: Record<string, string>, statuses: number[], otherwise = 200) {
+async function runScript(script: string, env: Record<string, string>, statuses: number[]) {
   const requests: { line: string; apiKey?: unknown; body: any }[] = [];
   const server = createServer(async (request, response) => {
     const body = await text(request);
-    if (request.method === 'GET') return response.writeHead(otherwise).end();
     const line = `${request.method} ${request.headers.host}${request.url}`;
     requests.push({ line, apiKey: request.headers['x-api-key'], body: JSON.parse(body) });
     const status = statuses[Math.min(requests.length, statuses.length) - 1]!;
@@ -43,73 +41,6 @@ async function runScript(script: string, env: Record<string, string>, statuses: 
     server.close();
   }
 }
-
-describe('register-admin.sh', () => {
-  const admin = { registerAdmin: { username: AWKWARD, name: AWKWARD, lastName: AWKWARD, email: 'a+b@example.com' } };
-  const script = given.find(objectsWith(admin), 'ConfigMap', 'ilm-core-scripts').data['register-admin.sh'];
-
-  test('sends awkward names as they are, and the first certificate of a chain as one line', async () => {
-    const chain = CERTIFICATE + CERTIFICATE.replace('MIIB', 'XXXX');
-    const { code, requests } = await runScript(script, { ADMIN_CERT: chain }, [503, 0, 201]);
-    const names = { username: AWKWARD, firstName: AWKWARD, lastName: AWKWARD, email: 'a+b@example.com' };
-    expect([code, requests.length]).toEqual([0, 3]);
-    expect(requests[2]).toEqual({
-      line: 'POST localhost:8080/api/v1/local/admins',
-      body: { ...names, enabled: true, certificateData: 'MIIB+a/bc3Q=' },
-    });
-  });
-
-  test.each([
-    [409, 0, 1],
-    [403, 1, 1],
-    [500, 1, 4],
-  ])('on HTTP %d it says so and exits with %d after %d tries', async (status, code, tries) => {
-    const result = await runScript(script, { ADMIN_CERT: CERTIFICATE }, [status]);
-    expect([result.code, result.requests.length]).toEqual([code, tries]);
-    expect(result.stderr).toContain(`HTTP ${status}`);
-  });
-
-  test('does nothing until the certificate is issued', async () => {
-    expect(await runScript(script, { ADMIN_CERT: '' }, [500])).toMatchObject({ code: 0, requests: [] });
-  });
-});
-
-describe('register-internal-keycloak.sh', () => {
-  const objects = objectsWith({ feAdministrator: { url: { base: "/it's $(here)" } } });
-  const script = given.find(objects, 'ConfigMap', 'ilm-core-scripts').data['register-internal-keycloak.sh'];
-  const env = { INTERNAL_OAUTH_SECRET: `a"b\\c'$(d)%s` };
-
-  test('sends browsers to the public address, and core to the Service', async () => {
-    const { code, requests } = await runScript(script, env, [204]);
-    const [outside, inside] = ['https://pki.example.com', 'http://ilm-keycloak-service.pki:8080'].map(
-      (base) => `${base}/kc/realms/ilm`,
-    );
-    expect(code).toBe(0);
-    expect(requests).toEqual([
-      {
-        line: 'PUT localhost:8080/api/v1/settings/authentication/oauth2Providers/internal',
-        body: {
-          issuerUrl: outside,
-          clientId: 'ilm',
-          clientSecret: env.INTERNAL_OAUTH_SECRET,
-          authorizationUrl: `${outside}/protocol/openid-connect/auth`,
-          tokenUrl: `${inside}/protocol/openid-connect/token`,
-          logoutUrl: `${outside}/protocol/openid-connect/logout`,
-          jwkSetUrl: `${inside}/protocol/openid-connect/certs`,
-          scope: ['openid'],
-          audiences: ['ilm'],
-          postLogoutUrl: "https://pki.example.com/it's $(here)/",
-          skew: 60,
-        },
-      },
-    ]);
-  });
-
-  test('fails when core refuses, unless Keycloak is down', async () => {
-    expect((await runScript(script, env, [422], 200)).code).toBe(1);
-    expect((await runScript(script, env, [422], 503)).code).toBe(0);
-  });
-});
 
 describe('the init containers', () => {
   const queueArguments = [{ name: 'x-note', value: { text: AWKWARD, kept: '${HOSTNAME}' } }];

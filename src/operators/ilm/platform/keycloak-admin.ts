@@ -1,7 +1,7 @@
 import { HttpError, type HttpRequest, httpRequest, type HttpResponse } from '../../../runtime/http';
-import { adminUsername } from './features';
+import { keycloakUsername } from './administrator';
 import { OIDC_CLIENT_ID } from './names';
-import { type ClientUrls, POST_LOGOUT_ATTRIBUTE } from './render/realm';
+import { type ClientUrls, isWildcard, LIST_SEPARATOR, POST_LOGOUT_ATTRIBUTE, SUBJECT_SCOPE } from './render/realm';
 import type { PlatformSpec } from './schema';
 
 export interface KeycloakAccess {
@@ -20,12 +20,27 @@ interface Client {
   readonly redirectUris?: string[];
   readonly webOrigins?: string[];
   readonly attributes?: Record<string, string>;
+  readonly defaultClientScopes?: string[];
+  readonly optionalClientScopes?: string[];
+  readonly protocolMappers?: { readonly protocolMapper: string }[];
 }
+
+interface User {
+  readonly id: string;
+  readonly firstName?: string;
+  readonly lastName?: string;
+  readonly email?: string;
+}
+
+/** Keycloak does not accept what the spec says of the administrator. */
+export class AdministratorRefused extends HttpError {}
 
 const CALLBACK = /^https:\/\/[^/]+(?=\/api\/login\/oauth2\/code\/internal$)/;
 /** Records which addresses are the operator's, so that those which people added are kept. */
 const OWN_URLS_ATTRIBUTE = 'otilm.com/urls';
-const LIST_SEPARATOR = '##';
+/** Records, in Keycloak's own database, the administrators that were created, so that a deleted one stays deleted. */
+const ADMINISTRATORS_ATTRIBUTE = 'otilm.com/administrators';
+const SUBJECT_MAPPER = 'oidc-sub-mapper';
 
 function expectOk(response: HttpResponse, action: string): HttpResponse {
   if (!response.ok) throw new HttpError(`Keycloak answered HTTP ${response.status} when asked to ${action}`);
@@ -37,11 +52,40 @@ function earlierUrls({ attributes = {}, redirectUris = [] }: Client): string[] {
   const recorded = attributes[OWN_URLS_ATTRIBUTE];
   if (recorded) return recorded.split(LIST_SEPARATOR);
   const [callback, ...more] = redirectUris.filter((uri) => CALLBACK.test(uri));
-  if (!callback) return ['*'];
   // Of several, someone added some, and there is no telling which.
-  if (more.length > 0) return [];
+  if (!callback || more.length > 0) return [];
   const origin = CALLBACK.exec(callback)![0];
   return [callback, origin, `${origin}/administrator/`];
+}
+
+function addressesOf({ redirectUris = [], webOrigins = [], attributes }: Client): string[][] {
+  return [redirectUris, webOrigins, attributes?.[POST_LOGOUT_ATTRIBUTE]?.split(LIST_SEPARATOR) ?? []];
+}
+
+function administratorsOf({ attributes }: Client): string[] {
+  return attributes?.[ADMINISTRATORS_ATTRIBUTE]?.split(LIST_SEPARATOR).map(decodeURIComponent) ?? [];
+}
+
+/** Keycloak lets nobody sign in whose profile lacks one of these. */
+function profileOf(spec: PlatformSpec, user?: User): Required<Omit<User, 'id'>> {
+  const { registerAdmin } = spec;
+  const mailbox = keycloakUsername(spec).replace(/[^a-z0-9]+/g, '-');
+  return {
+    firstName: user?.firstName || registerAdmin?.name || 'First',
+    lastName: user?.lastName || registerAdmin?.lastName || 'Administrator',
+    email: user?.email || registerAdmin?.email || `${mailbox}@ilm.invalid`,
+  };
+}
+
+function expectAccepted(response: HttpResponse, action: string): void {
+  if (response.status === 409) throw new AdministratorRefused('another user has that email address');
+  if (response.status === 400) {
+    // The rest of the answer may quote a value.
+    const fields = response.body.toString().match(/(?<="field":")\w+/g);
+    const what = fields ? [...new Set(fields)].join(' or ') : 'password or profile';
+    throw new AdministratorRefused(`the realm does not allow that ${what}`);
+  }
+  expectOk(response, action);
 }
 
 /** A session with Keycloak's admin API. Failures are HttpErrors, whose messages hold no address and no secret. */
@@ -75,54 +119,99 @@ export class KeycloakAdmin {
     return value;
   }
 
-  /** Puts these addresses in place of the operator's earlier ones. Says whether that changed anything. */
-  async setClientUrls({ redirect, origin, postLogout }: ClientUrls): Promise<boolean> {
-    const client = await this.client();
-    if (!client) throw new HttpError(`the realm has no client ${OIDC_CLIENT_ID} yet`);
-    const postLogouts = client.attributes?.[POST_LOGOUT_ATTRIBUTE]?.split(LIST_SEPARATOR);
-    const present =
-      client.redirectUris?.includes(redirect) &&
-      client.webOrigins?.includes(origin) &&
-      postLogouts?.includes(postLogout);
-    if (present) return false;
+  /**
+   * Removes wildcards from the client, and puts these addresses in place of the operator's earlier ones. Says whether
+   * that changed anything.
+   */
+  async setClientUrls(urls: ClientUrls | undefined): Promise<boolean> {
+    const client = await this.importedClient();
+    const before = addressesOf(client);
+    const wanted = urls ? [urls.redirect, urls.origin, urls.postLogout] : [];
+    if (wanted.every((url, index) => before[index]!.includes(url)) && !before.flat().some(isWildcard)) return false;
 
-    const earlier = earlierUrls(client);
-    const replace = (urls: string[] = [], url: string): string[] => [
-      ...new Set([url, ...urls.filter((other) => other && !earlier.includes(other))]),
-    ];
-    const json = {
-      ...client,
-      redirectUris: replace(client.redirectUris, redirect),
-      webOrigins: replace(client.webOrigins, origin),
-      attributes: {
-        ...client.attributes,
-        [POST_LOGOUT_ATTRIBUTE]: replace(postLogouts, postLogout).join(LIST_SEPARATOR),
-        [OWN_URLS_ATTRIBUTE]: [redirect, origin, postLogout].join(LIST_SEPARATOR),
-      },
+    const earlier = urls ? earlierUrls(client) : [];
+    const isKept = (url: string): boolean => Boolean(url) && !isWildcard(url) && !earlier.includes(url);
+    const [redirectUris, webOrigins, postLogouts] = before.map((list, index) => [
+      ...new Set([...wanted.slice(index, index + 1), ...list.filter(isKept)]),
+    ]);
+    const attributes = {
+      ...client.attributes,
+      [POST_LOGOUT_ATTRIBUTE]: postLogouts!.join(LIST_SEPARATOR),
+      ...(urls && { [OWN_URLS_ATTRIBUTE]: wanted.join(LIST_SEPARATOR) }),
     };
-    const response = await this.call(`/clients/${encodeURIComponent(client.id)}`, { method: 'PUT', json });
-    expectOk(response, "change the client's redirect URIs");
+    await this.updateClient({ ...client, redirectUris, webOrigins, attributes }, "change the client's redirect URIs");
     return true;
   }
 
-  /** Creates the first administrator, and says whether it did. An existing user keeps its password. */
-  async ensureAdministrator(spec: PlatformSpec, password: string): Promise<boolean> {
-    const username = adminUsername(spec);
-    const found = await this.call(`/users?${new URLSearchParams({ username, exact: 'true' }).toString()}`);
-    if (expectOk(found, 'look for the administrator').json<unknown[]>().length > 0) return false;
+  /** Makes the client's access tokens hold `sub`: by Keycloak's scope for it, or by a mapper in a realm without that. */
+  async addSubjectClaim(): Promise<void> {
+    const client = await this.importedClient();
+    const hasMapper = client.protocolMappers?.some(({ protocolMapper }) => protocolMapper === SUBJECT_MAPPER);
+    if (hasMapper || client.defaultClientScopes?.includes(SUBJECT_SCOPE)) return;
 
-    const { email, name, lastName } = spec.registerAdmin ?? {};
+    const scopes = expectOk(await this.call('/client-scopes'), 'list the client scopes');
+    const scope = scopes.json<{ id: string; name: string }[]>().find(({ name }) => name === SUBJECT_SCOPE);
+    const path = `/clients/${encodeURIComponent(client.id)}`;
+    const config = { 'access.token.claim': 'true', 'introspection.token.claim': 'true' };
+    const json = { name: 'sub', protocol: 'openid-connect', protocolMapper: SUBJECT_MAPPER, config };
+    // Keycloak ignores the request to make an optional scope a default one.
+    const response =
+      scope && !client.optionalClientScopes?.includes(SUBJECT_SCOPE)
+        ? await this.call(`${path}/default-client-scopes/${encodeURIComponent(scope.id)}`, { method: 'PUT' })
+        : await this.call(`${path}/protocol-mappers/models`, { method: 'POST', json });
+    expectOk(response, 'add the claim sub');
+  }
+
+  /** Turns on the temporary lock-out after repeated wrong passwords, with the limits that the realm has. */
+  async protectAgainstBruteForce(): Promise<void> {
+    const realm = expectOk(await this.call(''), 'show the realm').json<{ bruteForceProtected?: boolean }>();
+    if (realm.bruteForceProtected) return;
+    const response = await this.call('', { method: 'PUT', json: { bruteForceProtected: true } });
+    expectOk(response, 'turn brute-force protection on');
+  }
+
+  /** Whether the administrator exists, or once did. One who exists gets what the profile lacks, and nothing else. */
+  async hasAdministrator(spec: PlatformSpec): Promise<boolean> {
+    const username = keycloakUsername(spec);
+    const found = await this.call(`/users?${new URLSearchParams({ username, exact: 'true' }).toString()}`);
+    const [user] = expectOk(found, 'look for the administrator').json<User[]>();
+    if (!user) return administratorsOf(await this.importedClient()).includes(username);
+    if (!user.firstName || !user.lastName || !user.email) {
+      const json = { ...user, ...profileOf(spec, user) };
+      const response = await this.call(`/users/${encodeURIComponent(user.id)}`, { method: 'PUT', json });
+      expectAccepted(response, "complete the administrator's profile");
+    }
+    return true;
+  }
+
+  async createAdministrator(spec: PlatformSpec, password: string): Promise<void> {
     const json = {
-      username,
-      email: email || undefined,
-      firstName: name || undefined,
-      lastName: lastName || undefined,
+      username: keycloakUsername(spec),
+      ...profileOf(spec),
       enabled: true,
       attributes: { groups: ['superadmin'] },
       credentials: [{ type: 'password', value: password, temporary: false }],
     };
-    const created = await this.call('/users', { method: 'POST', json });
-    return created.status !== 409 && expectOk(created, 'create the administrator').ok;
+    expectAccepted(await this.call('/users', { method: 'POST', json }), 'create the administrator');
+  }
+
+  async recordAdministrator(spec: PlatformSpec): Promise<void> {
+    const client = await this.importedClient();
+    const [recorded, username] = [administratorsOf(client), keycloakUsername(spec)];
+    if (recorded.includes(username)) return;
+    const names = [...recorded, username].map(encodeURIComponent).join(LIST_SEPARATOR);
+    const attributes = { ...client.attributes, [ADMINISTRATORS_ATTRIBUTE]: names };
+    await this.updateClient({ ...client, attributes }, 'record the administrator');
+  }
+
+  private async updateClient(json: Client, action: string): Promise<void> {
+    expectOk(await this.call(`/clients/${encodeURIComponent(json.id)}`, { method: 'PUT', json }), action);
+  }
+
+  private async importedClient(): Promise<Client> {
+    const client = await this.client();
+    if (!client) throw new HttpError(`the realm has no client ${OIDC_CLIENT_ID} yet`);
+    return client;
   }
 
   private async client(): Promise<Client | undefined> {

@@ -74,6 +74,7 @@ function partsOf(platform: Platform): Part[] {
       objects: [...labelled([types.ISSUER], ofAdministrator, true), ...labelled([types.CERTIFICATE], ofAdministrator)],
     },
     { group: ACCESS, name: "administrator's account", condition: 'AdminUserReady' },
+    { group: ACCESS, name: 'sign-in by certificate', condition: 'AdminCertUsable' },
     { group: ACCESS, name: "core's registrations", condition: 'RegisteredInCore' },
   ];
 }

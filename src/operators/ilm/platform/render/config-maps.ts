@@ -5,7 +5,7 @@ import { nameOf } from '../names';
 import type { PlatformSpec } from '../schema';
 import { type Context, header, when } from './context';
 import { KONG_CONFIG, kongConfig } from './gateway';
-import { coreScripts } from './scripts';
+import { coreScripts } from './hook';
 import { BROKER_CONFIG } from './wiring';
 
 export const FRONTEND_CONFIG = { name: 'fe-administrator-configmap', key: 'config.js' };
@@ -26,7 +26,7 @@ function frontendConfig(spec: PlatformSpec): string {
 export function renderConfigMaps(context: Context): RenderedConfigMap[] {
   const { platform, spec, version } = context;
   const { host, port } = brokerOf(platform, version);
-  const scripts = coreScripts(platform);
+  const scripts = coreScripts(context);
   const configMap = (name: string, role: string, data: Record<string, string>): RenderedConfigMap => ({
     ...header(platform, CONFIG_MAP, name, role),
     data,

@@ -7,16 +7,10 @@ import { brokerLogin, brokerOf } from '../connections';
 import { adminCertificate, deployedProvisioning, isManaged, provisioningApiKey } from '../features';
 import { CERTIFICATE_HEADER, nameOf, OIDC_SECRET_KEY } from '../names';
 import { type Context, imageOf, when } from './context';
+import { coreScripts, postStartScript, SCRIPTS_FOLDER } from './hook';
 import { type ComponentPlan, probeTiming, scriptContainer, waitContainer } from './plan';
 import { containerPort, OPA_PORT, serviceUrl } from './ports';
-import {
-  coreScripts,
-  jsonFields,
-  postStartScript,
-  PROVISION_QUEUE,
-  SCRIPTS_FOLDER,
-  VERIFY_INSTANCE_ID,
-} from './scripts';
+import { jsonFields, PROVISION_QUEUE, VERIFY_INSTANCE_ID } from './scripts';
 import { trustedBundle } from './secrets';
 import { proxyExchange } from './services';
 import { backendEnv, databaseCa, keyEnv, knows, loginEnv, logLevel, type Mounted, plainEnv } from './wiring';
@@ -27,7 +21,7 @@ const POD_INDEX = fieldEnv('PLATFORM_INSTANCE_ID', "metadata.labels['apps.kubern
 export function corePlan(context: Context): ComponentPlan {
   const { platform, spec, version } = context;
   const port = containerPort('core');
-  const scripts = Object.keys(coreScripts(platform));
+  const scripts = Object.keys(coreScripts(context));
   const monitor = timeQualityMonitor(context);
   const postStart = { exec: { command: ['sh', '-c', postStartScript(scripts)] } };
   return {

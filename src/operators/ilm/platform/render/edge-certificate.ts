@@ -3,8 +3,15 @@ import type { KubeObject } from '../../../../core/objects';
 import { controllerOf } from '../../../../runtime/stamp';
 import { edgeNeedsCertManager, edgeTlsSecret, edgeTlsSource } from '../features';
 import { nameOf, OWN_GATEWAY } from '../names';
-import type { Platform, PlatformSpec } from '../schema';
-import { EDGE_ISSUER, internalCa, type IssuerRef, issuerRefOf } from './certificates';
+import type { Platform } from '../schema';
+import {
+  acmeIssuerRef,
+  EDGE_ISSUER,
+  internalCa,
+  type IssuerRef,
+  issuerRefOf,
+  SECOND_ACME_ISSUER,
+} from './certificates';
 import { type Context, objectOf, when } from './context';
 import { annotatedSpec, solverAnnotations } from './shim-annotations';
 
@@ -13,7 +20,9 @@ import { annotatedSpec, solverAnnotations } from './shim-annotations';
 const ACME_HOSTS = { production: 'acme-v02.api.letsencrypt.org', staging: 'acme-staging-v02.api.letsencrypt.org' };
 const SHIM_USAGES = ['digital signature' as const, 'key encipherment' as const];
 
-function edgeIssuer(spec: PlatformSpec): IssuerRef {
+function edgeIssuer(context: Context): IssuerRef {
+  const { spec } = context;
+  if (edgeTlsSource(spec) === 'letsEncrypt') return acmeIssuerRef(context);
   const own = edgeTlsSource(spec) === 'issuerRef' ? spec.edge?.tls?.issuerRef : undefined;
   return issuerRefOf(own ?? EDGE_ISSUER);
 }
@@ -49,7 +58,8 @@ function certificateName(context: Context): string | undefined {
     secret.annotations ?? {};
   // The Secret outlives its Certificate, as when the edge was off for a while.
   const isLeftOver =
-    [secretName, nameOf(platform, 'edge')].includes(name) && [EDGE_ISSUER.name, edgeIssuer(spec).name].includes(issuer);
+    [secretName, nameOf(platform, 'edge')].includes(name) &&
+    [EDGE_ISSUER.name, SECOND_ACME_ISSUER.name, edgeIssuer(context).name].includes(issuer);
   return ours.includes(name) || (isLeftOver && isFree(name)) ? name : undefined;
 }
 
@@ -69,7 +79,7 @@ function certificate(context: Context, name: string, host: string): KubeObject {
     {
       secretName,
       dnsNames: [host],
-      issuerRef: edgeIssuer(spec),
+      issuerRef: edgeIssuer(context),
       // Naming the default usages, or leaving them out, is a change that brings a reissue. The shim named them.
       usages: name === secretName ? SHIM_USAGES : undefined,
       ...annotatedSpec(spec),
@@ -77,7 +87,10 @@ function certificate(context: Context, name: string, host: string): KubeObject {
   );
 }
 
-function acmeIssuer({ platform, spec: { edge } }: Context): KubeObject {
+function acmeIssuer(context: Context): KubeObject {
+  const { platform } = context;
+  const { edge } = context.spec;
+  const { name } = acmeIssuerRef(context);
   const { email, environment = 'production' } = edge?.tls?.letsEncrypt ?? {};
   const parentRefs = [{ kind: 'Gateway', name: OWN_GATEWAY, namespace: platform.metadata.namespace }];
   const http01 =
@@ -90,7 +103,7 @@ function acmeIssuer({ platform, spec: { edge } }: Context): KubeObject {
     privateKeySecretRef: { name: `letsencrypt-${environment}` },
     solvers: [{ http01 }],
   };
-  return objectOf(platform, ISSUER, { name: EDGE_ISSUER.name, role: EDGE_ISSUER.name }, { acme });
+  return objectOf(platform, ISSUER, { name, role: name }, { acme });
 }
 
 export function renderEdgeCertificate(context: Context, host: string): KubeObject[] {

@@ -9,6 +9,10 @@ import type { PlatformSpec } from '../schema';
 import { type Context, header } from './context';
 
 export const POST_LOGOUT_ATTRIBUTE = 'post.logout.redirect.uris';
+/** Between the items of a list in a client's attribute. */
+export const LIST_SEPARATOR = '##';
+/** Puts `sub` into access tokens, without which auth refuses them. */
+export const SUBJECT_SCOPE = 'basic';
 
 /** The addresses that Keycloak lets the platform's client use. */
 export interface ClientUrls {
@@ -17,11 +21,17 @@ export interface ClientUrls {
   readonly postLogout: string;
 }
 
-export function clientUrls(spec: PlatformSpec): ClientUrls {
+/** Without a public host there are none, since no browser could come back. */
+export function clientUrls(spec: PlatformSpec): ClientUrls | undefined {
   const host = publicHost(spec);
-  if (!host) return { redirect: '*', origin: '*', postLogout: '*' };
+  if (!host) return undefined;
   const origin = `https://${host}`;
   return { redirect: `${origin}/api/login/oauth2/code/internal`, origin, postLogout: frontendUrl(spec)! };
+}
+
+/** Whether a redirect URI or web origin admits every host. */
+export function isWildcard(url: unknown): boolean {
+  return typeof url === 'string' && /^(https?:\/\/)?\*$/.test(url);
 }
 
 function mapper(name: string, type: string, config: Record<string, string>): JsonObject {
@@ -30,7 +40,7 @@ function mapper(name: string, type: string, config: Record<string, string>): Jso
 }
 
 function client(spec: PlatformSpec): JsonObject {
-  const { redirect, origin, postLogout } = clientUrls(spec);
+  const urls = clientUrls(spec);
   return {
     clientId: OIDC_CLIENT_ID,
     name: OIDC_CLIENT_ID,
@@ -44,10 +54,10 @@ function client(spec: PlatformSpec): JsonObject {
     bearerOnly: false,
     implicitFlowEnabled: false,
     serviceAccountsEnabled: false,
-    redirectUris: [redirect],
-    webOrigins: [origin],
-    attributes: { [POST_LOGOUT_ATTRIBUTE]: postLogout },
-    defaultClientScopes: ['web-origins', 'acr', 'profile', 'roles', 'email'],
+    redirectUris: urls ? [urls.redirect] : [],
+    webOrigins: urls ? [urls.origin] : [],
+    attributes: urls && { [POST_LOGOUT_ATTRIBUTE]: urls.postLogout },
+    defaultClientScopes: [SUBJECT_SCOPE, 'web-origins', 'acr', 'profile', 'roles', 'email'],
     protocolMappers: [
       mapper('Groups', 'usermodel-attribute', {
         'user.attribute': 'groups',
@@ -140,7 +150,12 @@ export function renderRealmImport(context: Context): AnyObject[] {
   if (!base) return [];
   const given = (base.clients ?? []) as unknown[];
   const hasOurs = given.some((entry) => isJsonObject(entry) && entry.clientId === OIDC_CLIENT_ID);
-  const realm = { ...base, realm: realmOf(spec), clients: hasOurs ? given : [...given, client(spec)] };
+  const realm = {
+    bruteForceProtected: true,
+    ...base,
+    realm: realmOf(spec),
+    clients: hasOurs ? given : [...given, client(spec)],
+  };
   const start = header(platform, KEYCLOAK_REALM_IMPORT, nameOf(platform, 'realmImport'), 'keycloak-realm-import');
   return [{ ...start, spec: { keycloakCRName: nameOf(platform, 'keycloak'), realm } }];
 }

@@ -6,9 +6,9 @@ import { type DatabaseConnection, databaseOf } from '../connections';
 import { isManaged, type KeyRef, userCaBundle } from '../features';
 import { AUTH_DB_SECRET, nameOf, OIDC_SECRET_KEY, TRUSTED_CERTIFICATES_SECRET } from '../names';
 import type { Platform, PlatformSpec } from '../schema';
-import { adminCaSecret } from './certificates';
 import { type Context, header } from './context';
 import { bareHost } from './ports';
+import { composesBundle, trustedPem } from './trust';
 import { DATABASE_CA_FILE } from './wiring';
 
 export const CONNECTION_STRING_KEY = 'connection-string';
@@ -26,7 +26,7 @@ export interface ComposedSecret {
 
 /** The CA bundle that core and auth get. */
 export function trustedBundle(spec: PlatformSpec): KeyRef | undefined {
-  return adminCaSecret(spec) ? { secret: TRUSTED_CERTIFICATES_SECRET, key: 'ca.crt' } : userCaBundle(spec);
+  return composesBundle(spec) ? { secret: TRUSTED_CERTIFICATES_SECRET, key: 'ca.crt' } : userCaBundle(spec);
 }
 
 /** An ADO.NET connection string, in which a quoted value doubles its quotation marks. */
@@ -59,17 +59,9 @@ function authDatabase(context: Context): ComposedSecret {
 }
 
 function trustedCertificates(context: Context): ComposedSecret[] {
-  const adminCa = adminCaSecret(context.spec);
-  if (!adminCa) return [];
-  const own = userCaBundle(context.spec);
-  const ownPem = own ? textOf(context.secret(own.secret)?.data, own.key) : '';
-  const issued = context.secret(adminCa)?.data;
-  const adminPem = textOf(issued, 'ca.crt') || textOf(issued, 'tls.crt');
-  // The user's bundle may be this very Secret, which would otherwise grow, and restart core, on every pass.
-  const addition = adminPem && !ownPem?.includes(adminPem) ? adminPem : '';
-  const value = ownPem === undefined ? undefined : [ownPem, addition].filter(Boolean).join('\n');
+  if (!composesBundle(context.spec)) return [];
   const name = TRUSTED_CERTIFICATES_SECRET;
-  return [{ name, component: name, key: 'ca.crt', value, checksumKey: '' }];
+  return [{ name, component: name, key: 'ca.crt', value: trustedPem(context), checksumKey: '' }];
 }
 
 function oidcClient(context: Context): ComposedSecret[] {

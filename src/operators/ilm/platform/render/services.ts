@@ -1,6 +1,6 @@
 import { secretEnv } from '../../shared/env';
 import { brokerLogin, brokerOf } from '../connections';
-import { deployedProvisioning, provisioningApiKey, tokenSigningKey } from '../features';
+import { adminPassword, deployedProvisioning, provisioningApiKey, tokenSigningKey } from '../features';
 import { AUTH_DB_SECRET } from '../names';
 import { FRONTEND_CONFIG } from './config-maps';
 import type { Context } from './context';
@@ -27,7 +27,8 @@ export function authPlan(context: Context): ComponentPlan {
   const port = containerPort('auth');
   const settings = plainEnv({
     TMPDIR: '/tmp',
-    AUTH_CREATE_UNKNOWN_USERS: Boolean(create?.createUnknownUsers),
+    // Auth first hears of the password administrator when that user signs in.
+    AUTH_CREATE_UNKNOWN_USERS: Boolean(create?.createUnknownUsers || adminPassword(context.spec)),
     AUTH_CREATE_UNKNOWN_ROLES: Boolean(create?.createUnknownRoles),
     SYNC_POLICY: syncPolicy,
     ASPNETCORE_URLS: `http://+:${port}`,

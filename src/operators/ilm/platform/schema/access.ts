@@ -97,6 +97,16 @@ const adminCertificate = withRules(
     certKey: z.string().optional().describe('Its key for the certificate; tls.crt when omitted.'),
     privateKeyKey: z.string().optional().describe('Has no effect: the private key is never read.'),
     issuerRef: issuerRef.optional().describe('The issuer of a generated certificate; an internal CA when omitted.'),
+    duration: z
+      .string()
+      .regex(/^[1-9][0-9]{0,5}h$/)
+      .optional()
+      .describe('The life of a generated certificate, in hours such as 8760h. When omitted, a new one gets 43800h.'),
+    fingerprint: z
+      .string()
+      .regex(/^([0-9A-Fa-f]{2}:?){31}[0-9A-Fa-f]{2}$/)
+      .optional()
+      .describe('Gives the administrator the certificate in the Secret, once, if this is its SHA-256 fingerprint.'),
   }),
   {
     rule: implies(`${is('enabled', true)} && ${is('source', 'provided')}`, isSet('secretRef')),
@@ -106,7 +116,7 @@ const adminCertificate = withRules(
 
 export const registerAdmin = withRules(
   z.object({
-    enabled: z.boolean().default(false).describe('Creates the administrator.'),
+    enabled: z.boolean().default(false).describe('Creates the administrator, once.'),
     username: z.string().optional().describe('The user name; Administrator when omitted.'),
     name: z.string().optional().describe('The first name.'),
     lastName: z.string().optional().describe('The last name.'),

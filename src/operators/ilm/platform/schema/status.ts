@@ -35,10 +35,17 @@ const backup = z.object({
   forUpgrade: z.string().optional().describe('The Backup that an upgrade waits for.'),
 });
 
+const administrator = z.object({
+  fingerprint: z.string().describe('Its SHA-256 fingerprint.'),
+  notAfter: dateTime().describe('When it, or a CA of its chain, expires.'),
+  chain: z.string().describe('The certificate in PEM. A generated one is followed by its CAs, which stay trusted.'),
+});
+
 export const platformStatus = z.object({
   phase: z.enum(['Progressing', 'Running', 'Degraded']).optional().describe('The state in one word.'),
   observedVersion: z.string().optional().describe('The platform version that is deployed.'),
   ...commonStatus,
+  administrator: administrator.optional().describe('The certificate that the first administrator was last given.'),
   backup: backup.optional().describe('The backups of a managed database.'),
   upgrade: upgrade.optional().describe('The broker migration, while one is under way.'),
 });

@@ -1,0 +1,59 @@
+import { timestamp } from '../../../../core/time';
+import { type AdminCertificate, requestedFingerprint, type Standing } from '../administrator';
+import { adminCertificate } from '../features';
+import type { Waiting } from './gates';
+import type { Run } from './run';
+
+/**
+ * Says whether the registered certificate still signs in, and what a renewal waits for. Available does not wait for
+ * this: long after the start, others may administer the platform.
+ */
+
+const CONDITION = 'AdminCertUsable';
+const FIELD = 'spec.registerAdmin.certificate.fingerprint';
+const WARNING_MS = 30 * 86_400_000;
+
+export function faultOf({ fault, until }: AdminCertificate, which: string): Waiting | undefined {
+  if (fault === 'expired') {
+    return { reason: 'CertificateExpired', message: `${which} expired at ${timestamp(new Date(until))}. Renew it.` };
+  }
+  const remedy = 'Put its root and any intermediate CAs in spec.common.trustedCertificates, or renew it.';
+  return fault && { reason: 'CertificateNotTrusted', message: `${which} has no valid, trusted CA. ${remedy}` };
+}
+
+/** Records the registered certificate in the status, too. That record stays while the certificate is turned off. */
+export function reportAdminCertificate(run: Run, standing: Standing | undefined): void {
+  const { pass } = run;
+  if (!standing?.registered) return pass.removeCondition(CONDITION);
+  const { registered } = standing;
+  const { fingerprint, chain, until } = registered;
+  const notAfter = timestamp(new Date(until));
+  pass.setStatus({ administrator: { fingerprint, notAfter, chain } });
+
+  const left = until - pass.now.getTime();
+  const next = [left - WARNING_MS, left].find((ms) => ms > 0);
+  if (next) run.lookAgainIn(next);
+
+  const which = "The administrator's certificate";
+  const lasts = `${which} signs in until ${notAfter}.`;
+  const fault = faultOf(registered, which);
+  const renewal = renewalOf(run, standing);
+  const expiring = left <= WARNING_MS ? { reason: 'CertificateExpiring', message: 'Renew it.' } : undefined;
+  const concern = fault ?? renewal ?? expiring;
+  const message = [fault?.message ?? lasts, (renewal ?? (fault ? undefined : expiring))?.message].join(' ').trim();
+  pass.setCondition({ type: CONDITION, status: !fault, reason: concern?.reason ?? 'CertificateRegistered', message });
+  if (concern) pass.event('Warning', concern.reason, message);
+}
+
+function renewalOf({ platform: { spec } }: Run, { supplied, registered, isDue }: Standing): Waiting | undefined {
+  const { secret } = adminCertificate(spec)!;
+  const pending = (message: string): Waiting => ({ reason: 'RenewalPending', message });
+  if (supplied && supplied.fingerprint !== registered?.fingerprint) {
+    const fault = faultOf(supplied, `The other one, in Secret ${secret},`);
+    if (fault) return pending(fault.message);
+    if (isDue) return pending(`The one in Secret ${secret} takes its place as core restarts.`);
+    return pending(`Secret ${secret} holds another one. To switch to it, set ${FIELD} to ${supplied.fingerprint}.`);
+  }
+  const isStray = ![undefined, registered?.fingerprint].includes(requestedFingerprint(spec));
+  return isStray ? pending(`${FIELD} names a certificate that is not in Secret ${secret}.`) : undefined;
+}
