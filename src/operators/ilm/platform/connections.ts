@@ -15,7 +15,7 @@ export interface DatabaseConnection {
   readonly port: number;
   readonly name: string;
   readonly login: Login;
-  readonly tls?: { readonly mode: 'require' | 'verify-ca' | 'verify-full'; readonly ca?: KeyRef };
+  readonly tls?: { readonly mode: 'prefer' | 'require' | 'verify-ca' | 'verify-full'; readonly ca?: KeyRef };
 }
 
 export interface BrokerConnection {
@@ -23,7 +23,10 @@ export interface BrokerConnection {
   readonly port: number;
   readonly vhost: string;
   readonly tls: boolean;
+  readonly ca?: KeyRef;
 }
+
+export const AMQPS_PORT = 5671;
 
 export function loginOf({ secretRef = '', usernameKey, passwordKey }: Credentials = {}): Login {
   return { secret: secretRef, usernameKey: usernameKey || 'username', passwordKey: passwordKey || 'password' };
@@ -39,15 +42,24 @@ export function databaseOf(platform: Platform): DatabaseConnection {
     };
   }
   const { host = '', port, name = '', credentials, tls } = platform.spec.database;
-  const ca = tls?.caSecretRef ? { secret: tls.caSecretRef, key: tls.caKey || 'ca.crt' } : undefined;
-  return { host, port, name, login: loginOf(credentials), tls: tls && { mode: tls.mode, ca } };
+  return { host, port, name, login: loginOf(credentials), tls: { mode: tls?.mode ?? 'prefer', ca: caOf(tls) } };
+}
+
+function caOf({ caSecretRef, caKey }: { caSecretRef?: string; caKey?: string } = {}): KeyRef | undefined {
+  return caSecretRef ? { secret: caSecretRef, key: caKey || 'ca.crt' } : undefined;
+}
+
+/** For an external broker. */
+export function brokerUsesTls({ messaging: { port, tls } }: PlatformSpec): boolean {
+  return tls?.enabled ?? (port === AMQPS_PORT || Boolean(tls?.caSecretRef));
 }
 
 export function brokerOf(platform: Platform, version: PlatformVersion): BrokerConnection {
   const { host = '', port, virtualHost = '', tls } = platform.spec.messaging;
+  const usesTls = brokerUsesTls(platform.spec);
   return isManaged(platform.spec, 'messaging')
     ? { host: nameOf(platform, 'broker'), port: 5672, vhost: virtualHost || version.topology.vhost, tls: false }
-    : { host, port, vhost: virtualHost, tls: Boolean(tls?.enabled) };
+    : { host, port, vhost: virtualHost, tls: usesTls, ca: usesTls ? caOf(tls) : undefined };
 }
 
 /** The broker login that the user gave for one role in particular. */

@@ -14,6 +14,7 @@ import { type Platform, platformSpec } from './schema';
 import { platformStatus } from './schema/status';
 import { scrapingWarnings } from './scraping';
 import { platformOnSite } from './site';
+import { transportWarnings } from './transport-warnings';
 import { DEFAULT_VERSION, findVersion, wantedVersion } from './versions';
 
 function outputs(platform: Platform): Record<string, unknown> {
@@ -49,7 +50,10 @@ export const platformKind = defineKind({
   holdsData: true,
   onePerNamespace: true,
   check: checkPlatform,
-  warnings: (platform) => scrapingWarnings(platform.spec, findVersion(wantedVersion(platform)) ?? DEFAULT_VERSION),
+  warnings: (platform) => [
+    ...scrapingWarnings(platform.spec, findVersion(wantedVersion(platform)) ?? DEFAULT_VERSION),
+    ...transportWarnings(platform.spec),
+  ],
   needs: needsOf,
   render: previewPlatform,
   forecast: forecastPlatform,

@@ -1,7 +1,7 @@
 import type { Input, Needs } from '../../../definition/kind';
 import { referencedInputs } from '../shared/references';
 import type { Credentials } from '../shared/schema';
-import { databaseOf, loginOf, ownCredentials } from './connections';
+import { brokerOf, databaseOf, loginOf, ownCredentials } from './connections';
 import * as features from './features';
 import type { Platform, PlatformSpec } from './schema';
 import { DEFAULT_VERSION, findVersion, type PlatformVersion, wantedVersion } from './versions';
@@ -52,6 +52,7 @@ function connectionInputs(platform: Platform, version: PlatformVersion): Input[]
   return [
     ...(features.isManaged(spec, 'database') ? [] : login('database.credentials', spec.database.credentials)),
     ...key('database.tls.caSecretRef', databaseOf(platform).tls?.ca),
+    ...key('messaging.tls.caSecretRef', brokerOf(platform, version).ca),
     ...(features.isManaged(spec, 'messaging') ? [] : login('messaging.credentials', spec.messaging.credentials)),
     ...(monitored ? login('core.timeQualityMonitor.credentials', ownCredentials(spec, 'monitor')) : []),
     ...(realm ? input('ConfigMap', 'keycloak.managed.realmImport', realm.configMapRef, realm.key) : []),

@@ -1,11 +1,12 @@
 import { DEPLOYMENT, SECRET } from '../../../../core/builtin-types';
-import { CNPG_DATABASE, KEYCLOAK, KEYCLOAK_REALM_IMPORT } from '../../../../core/foreign-types';
+import { CNPG_DATABASE, KEYCLOAK, KEYCLOAK_REALM_IMPORT, RABBITMQ_CLUSTER } from '../../../../core/foreign-types';
 import { isTrue } from '../../../../runtime/conditions';
 import { keepBootstrap, missingRestoreSource } from '../backup/restore';
 import { hasPooler, isManaged } from '../features';
-import { statusOf } from '../live';
+import { managedObjects, statusOf } from '../live';
 import { brokerSecretName, nameOf } from '../names';
-import { stillServes } from './awaited';
+import { brokerTlsSecret } from '../render/broker-certificate';
+import { PARTLY_READY, stillServes } from './awaited';
 import { awaitChildren, firstObstacle, type Reasons } from './children';
 import { holdMajorUpgrade } from './engine-upgrades';
 import { type Gate, passGate, type Waiting } from './gates';
@@ -59,9 +60,16 @@ export function convergeDatabase(run: Run): Promise<void> {
 export function convergeBroker(run: Run): Promise<void> {
   const { pass, platform, rendered } = run;
   return passGate(run, BROKER, isManaged(platform.spec, 'messaging'), async () => {
-    const noOperator = missingKind(run, rendered.broker);
+    const noOperator = missingKind(run, [...rendered.broker, ...rendered.brokerCertificate]);
     if (noOperator) return noOperator;
-    const cluster = await pass.apply([holdMajorUpgrade(run, 'messaging', rendered.broker[0]!)], RETAIN);
+    const certificates = await pass.apply(rendered.brokerCertificate);
+    const wanted = holdMajorUpgrade(run, 'messaging', rendered.broker[0]!);
+    // Its operator stalls on a TLS Secret that is missing, so a broker stays as it is until that has been issued.
+    const isUncertified = certificates.length > 0 && !pass.get(SECRET, brokerTlsSecret(platform));
+    const cluster = isUncertified ? managedObjects(pass, [RABBITMQ_CLUSTER]) : await pass.apply([wanted], RETAIN);
+    const certifying = awaitChildren(certificates, BROKER);
+    if (cluster.length === 0)
+      return certifying ?? { reason: BROKER.waiting, message: "Waiting for the broker's TLS Secret." };
 
     const noTopologyOperator = missingKind(run, [...rendered.vhost, ...rendered.topology]);
     if (noTopologyOperator) return noTopologyOperator;
@@ -72,6 +80,7 @@ export function convergeBroker(run: Run): Promise<void> {
       awaitChildren(cluster, BROKER),
       awaitChildren([...vhost, ...topology], BROKER),
       awaitLogin(run, brokerSecretName(platform, 'core'), "core's", BROKER.waiting),
+      certifying && { ...certifying, reason: PARTLY_READY },
     );
   });
 }

@@ -1,11 +1,14 @@
 import type { Input } from '../../../../definition/kind';
+import { textOf } from '../../shared/content';
 import { userCaBundle } from '../features';
 import { AUTH_DB_SECRET, TRUSTED_CERTIFICATES_SECRET } from '../names';
 import { needsOf } from '../needs';
 import { Refusal } from '../refusal';
+import { certificatesIn } from '../x509';
 import type { Run } from './run';
 
 const CREDENTIALS = ['spec.messaging.credentials', 'spec.database.credentials'];
+const AUTHORITIES = ['spec.messaging.tls.caSecretRef', 'spec.database.tls.caSecretRef'];
 
 /** What is wrong with a Secret that the user supplies, if anything is. */
 function shortfall({ facts }: Pick<Run, 'facts'>, { name, keys, field }: Input): string | undefined {
@@ -15,13 +18,22 @@ function shortfall({ facts }: Pick<Run, 'facts'>, { name, keys, field }: Input):
   return missing && `${field} needs the key ${missing} of Secret ${name}. Add it.`;
 }
 
-/** Nothing can run without the logins of an external database and broker. */
+/** Nothing can run without the logins and CAs of an external database and broker. */
 export function requireCredentials(run: Pick<Run, 'platform' | 'facts'>): void {
   const { inputs = [] } = needsOf(run.platform);
   for (const input of CREDENTIALS.flatMap((field) => inputs.filter((each) => each.field === field))) {
     const message = shortfall(run, input);
     if (message) throw new Refusal('MissingSecret', message);
   }
+  for (const input of inputs.filter(({ field }) => AUTHORITIES.includes(field))) {
+    const message = shortfall(run, input) ?? lackOfCertificate(run, input);
+    if (message) throw new Refusal('MissingSecret', message);
+  }
+}
+
+function lackOfCertificate({ facts }: Pick<Run, 'facts'>, { name, keys: [key], field }: Input): string | undefined {
+  if (certificatesIn(textOf(facts.secret(name)?.data, key!)).length > 0) return undefined;
+  return `${field} needs a certificate in PEM under the key ${key} of Secret ${name}, and none can be read there.`;
 }
 
 export function requireTrustedCertificates(run: Pick<Run, 'platform' | 'facts' | 'rendered'>): void {

@@ -6,6 +6,7 @@ import { isManaged, managementPrefix } from '../features';
 import { brokerUserName, nameOf } from '../names';
 import type { Platform } from '../schema';
 import type { PlatformVersion } from '../versions';
+import { brokerServesTls, brokerTlsSecret, topologyConnection } from './broker-certificate';
 import { type Context, objectOf, resourcesOf } from './context';
 import { withOverrides } from './overrides';
 import { brokerResources } from './resources';
@@ -30,12 +31,18 @@ export function renderBroker(context: Context): KubeObject[] {
   if (!isManaged(spec, 'messaging') || !spec.messaging.managed) return [];
   const { replicas, storage, resources, version } = spec.messaging.managed;
   const prefix = managementPrefix(spec);
+  const tls = brokerServesTls(spec) ? { secretName: brokerTlsSecret(platform) } : undefined;
   const cluster = objectOf(
     platform,
     types.RABBITMQ_CLUSTER,
-    { name: nameOf(platform, 'broker'), role: 'messaging' },
+    {
+      name: nameOf(platform, 'broker'),
+      role: 'messaging',
+      annotations: tls ? topologyConnection(platform) : undefined,
+    },
     {
       replicas,
+      tls,
       image: version ? `rabbitmq:${version}-management` : undefined,
       persistence: { storage: storage.size, storageClassName: storage.storageClass || undefined },
       resources: resourcesOf(resources),

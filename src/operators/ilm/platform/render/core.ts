@@ -6,6 +6,7 @@ import { httpProbe } from '../../shared/probes';
 import { brokerLogin, brokerOf } from '../connections';
 import { adminCertificate, deployedProvisioning, isManaged, provisioningApiKey } from '../features';
 import { CERTIFICATE_HEADER, nameOf, OIDC_SECRET_KEY } from '../names';
+import { brokerCa } from './broker-tls';
 import { type Context, imageOf, when } from './context';
 import { coreScripts, postStartScript, SCRIPTS_FOLDER } from './hook';
 import { type ComponentPlan, probeTiming, scriptContainer, waitContainer } from './plan';
@@ -37,7 +38,7 @@ export function corePlan(context: Context): ComponentPlan {
       }),
       lifecycle: scripts.length > 0 ? { postStart } : undefined,
     },
-    mounted: [...when(scripts.length, scriptsVolume(context, scripts)), ...databaseCa(platform)],
+    mounted: [...when(scripts.length, scriptsVolume(context, scripts)), ...databaseCa(platform), ...brokerCa(context)],
     initContainers: [
       ...when(usesPodIndex(context), scriptContainer(context, 'verify-instance-id', VERIFY_INSTANCE_ID, [POD_INDEX])),
       waitContainer(context, 'wait-for-auth', ['auth', 'authOpaPolicies', 'scheduler']),

@@ -9,6 +9,7 @@ import type { Platform } from '../schema';
 import type { PlatformVersion } from '../versions';
 import { renderBackupSchedule } from './backups';
 import { renderBroker, type RenderedTopology, renderTopology } from './broker';
+import { renderBrokerCertificate } from './broker-certificate';
 import { renderAdminCertificate } from './certificates';
 import type { Sources } from './checksums';
 import { renderCompanions, renderServiceAccounts, renderServiceMonitors, renderWorkload } from './components';
@@ -35,6 +36,8 @@ export interface Rendered extends RenderedTopology {
   readonly databaseSchema: KubeObject[];
   /** A CloudNativePG ScheduledBackup. Also empty while the schedule cannot be read. */
   readonly backupSchedule: KubeObject[];
+  /** What a managed broker needs in order to serve TLS. */
+  readonly brokerCertificate: KubeObject[];
   readonly broker: KubeObject[];
   readonly keycloak: KubeObject[];
   /** Also empty while the user's ConfigMap is missing. */
@@ -82,6 +85,7 @@ export function renderPlatform(platform: Platform, facts: Facts): Rendered {
     database: renderDatabase(context),
     databaseSchema: renderDatabaseSchema(context),
     backupSchedule: renderBackupSchedule(context),
+    brokerCertificate: renderBrokerCertificate(context),
     broker: renderBroker(context),
     ...renderTopology(platform, facts.version),
     keycloak: renderKeycloak(context).map((server) => keycloakUnderQuota(context, server)),

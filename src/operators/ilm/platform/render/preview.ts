@@ -8,6 +8,7 @@ import { needsOf } from '../needs';
 import type { Platform } from '../schema';
 import { findVersion, wantedVersion } from '../versions';
 import { allObjects, type Facts, renderPlatform } from '.';
+import { TRUST_STORE_KEY } from './broker-tls';
 import { SECRETS_CHECKSUM } from './checksums';
 
 const GENERATED_KEYS = ['username', 'password', 'ca.crt'];
@@ -37,7 +38,9 @@ function assumedFacts(platform: Platform, peers: readonly KubeObject[]): Facts {
 }
 
 function readable({ data = {}, ...secret }: Wire<Secret>): Wire<Secret> {
-  const decoded = Object.entries(data).map(([key, value]) => [key, Buffer.from(value, 'base64').toString()] as const);
+  const textOf = (key: string, value: string): string =>
+    key === TRUST_STORE_KEY ? "<the broker's CA, as a Java trust store>" : Buffer.from(value, 'base64').toString();
+  const decoded = Object.entries(data).map(([key, value]) => [key, textOf(key, value)] as const);
   return { ...secret, stringData: Object.fromEntries(decoded) };
 }
 

@@ -6,20 +6,21 @@ import { type DatabaseConnection, databaseOf } from '../connections';
 import { isManaged, type KeyRef, userCaBundle } from '../features';
 import { AUTH_DB_SECRET, nameOf, OIDC_SECRET_KEY, TRUSTED_CERTIFICATES_SECRET } from '../names';
 import type { Platform, PlatformSpec } from '../schema';
+import { brokerTrustStore } from './broker-tls';
 import { type Context, header } from './context';
 import { bareHost } from './ports';
 import { composesBundle, trustedPem } from './trust';
 import { DATABASE_CA_FILE } from './wiring';
 
 export const CONNECTION_STRING_KEY = 'connection-string';
-const NPGSQL_MODES = { require: 'Require', 'verify-ca': 'VerifyCA', 'verify-full': 'VerifyFull' };
+const NPGSQL_MODES = { prefer: 'Prefer', require: 'Require', 'verify-ca': 'VerifyCA', 'verify-full': 'VerifyFull' };
 
 /** A Secret that the operator writes from others. It has no value while one of those is missing. */
 export interface ComposedSecret {
   readonly name: string;
   readonly component: string;
   readonly key: string;
-  readonly value: string | undefined;
+  readonly value: string | Buffer | undefined;
   /** Stands in for its own uid in checksums, since pods are rendered before it is first stored. */
   readonly checksumKey: string;
 }
@@ -74,7 +75,7 @@ function oidcClient(context: Context): ComposedSecret[] {
 }
 
 export function composeSecrets(context: Context): ComposedSecret[] {
-  return [authDatabase(context), ...trustedCertificates(context), ...oidcClient(context)];
+  return [authDatabase(context), ...trustedCertificates(context), ...oidcClient(context), ...brokerTrustStore(context)];
 }
 
 export function renderSecrets(platform: Platform, composed: readonly ComposedSecret[]): Wire<Secret>[] {

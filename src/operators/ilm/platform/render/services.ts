@@ -2,10 +2,12 @@ import { secretEnv } from '../../shared/env';
 import { brokerLogin, brokerOf } from '../connections';
 import { adminPassword, deployedProvisioning, provisioningApiKey, tokenSigningKey } from '../features';
 import { AUTH_DB_SECRET } from '../names';
+import { proxyBrokerUrl } from './broker-certificate';
+import { brokerCa, springTlsSettings } from './broker-tls';
 import { FRONTEND_CONFIG } from './config-maps';
 import type { Context } from './context';
 import { type ComponentPlan, httpProbes, waitContainer } from './plan';
-import { authority, containerPort } from './ports';
+import { containerPort } from './ports';
 import { CONNECTION_STRING_KEY, trustedBundle } from './secrets';
 import { backendEnv, brokerAddressEnv, databaseCa, keyEnv, loginEnv, logLevel, type Mounted, plainEnv } from './wiring';
 
@@ -48,7 +50,7 @@ export function schedulerPlan(context: Context): ComponentPlan {
     image: context.version.images.scheduler,
     env: [...plainEnv({ PORT: port }), ...backendEnv(context)],
     main: httpProbes(port, 15, '/health/readiness', '/health/liveness'),
-    mounted: databaseCa(context.platform),
+    mounted: [...databaseCa(context.platform), ...brokerCa(context)],
     initContainers: [waitContainer(context, WAIT_FOR_BROKER)],
   };
 }
@@ -90,11 +92,11 @@ export function provisioningPlan(context: Context): ComponentPlan {
     PORT: port,
     LOGGING_LEVEL_COM_OTILM: logLevel(context),
     RABBITMQ_VIRTUAL_HOST: broker.vhost,
-    PROXY_AMQP_URL: `${broker.tls ? 'amqps' : 'amqp'}://${authority(broker)}`,
+    PROXY_AMQP_URL: proxyBrokerUrl(context),
     PROXY_EXCHANGE: proxyExchange(context),
     PROXY_RESPONSE_QUEUE: deployedProvisioning(spec)?.responseQueue || 'core',
     SECURITY_API_KEY_ENABLED: true,
-    SPRING_RABBITMQ_SSL_ENABLED: broker.tls || undefined,
+    ...springTlsSettings(broker),
   });
   return {
     image: version.images.provisioning!,
@@ -107,6 +109,7 @@ export function provisioningPlan(context: Context): ComponentPlan {
       ...brokerAddressEnv('RABBITMQ'),
     ],
     main: httpProbes(port, 15, '/actuator/health'),
+    mounted: brokerCa(context),
     initContainers: [waitContainer(context, WAIT_FOR_BROKER)],
   };
 }

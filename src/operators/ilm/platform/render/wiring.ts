@@ -4,6 +4,7 @@ import { brokerLogin, brokerOf, type DatabaseConnection, databaseOf, type Login 
 import type { KeyRef } from '../features';
 import type { Platform } from '../schema';
 import type { PlatformVersion } from '../versions';
+import { qpidUrl, springTlsSettings } from './broker-tls';
 import { type Context, when } from './context';
 import { authority } from './ports';
 
@@ -56,7 +57,7 @@ export function jdbcUrl(database: DatabaseConnection): string {
   const { tls } = database;
   const trust = tls?.ca ? `sslrootcert=${DATABASE_CA_FILE}` : 'sslfactory=org.postgresql.ssl.DefaultJavaSSLFactory';
   const options = ['characterEncoding=UTF-8', ...when(tls, `sslmode=${tls?.mode}`)];
-  if (tls && tls.mode !== 'require') options.push(trust);
+  if (tls?.mode.startsWith('verify')) options.push(trust);
   return `jdbc:postgresql://${authority(database)}/${encodeURIComponent(database.name)}?${options.join('&')}`;
 }
 
@@ -68,20 +69,30 @@ export function databaseCa(platform: Platform): Mounted[] {
   return [{ volume, mount: { name, mountPath: '/etc/ilm/database-ca', readOnly: true } }];
 }
 
+/** Whether the user sets the variable by a route that the operator's own value would override. */
+function isGivenToAll({ spec, secret, configMap }: Context, variable: string): boolean {
+  const { secrets = [], configMaps = [] } = spec.common?.additionalEnvFrom ?? {};
+  const sources = [...secrets.map(secret), ...configMaps.map(configMap)];
+  return (
+    (spec.additionalEnv ?? []).some(({ name }) => name === variable) ||
+    sources.some((source) => Object.hasOwn(source?.data ?? {}, variable))
+  );
+}
+
 /** What core and scheduler have in common. */
 export function backendEnv(context: Context): EnvVar[] {
   const { platform, version } = context;
   const database = databaseOf(platform);
   const broker = brokerOf(platform, version);
-  const tls = knows(version, 'BROKER_URL')
-    ? { BROKER_URL: `amqps://${authority(broker)}` }
-    : { SPRING_RABBITMQ_SSL_ENABLED: true };
+  // An address that the user gives by a variable, as for Service Bus, yields only to `messaging.tls`.
+  const hasOwnUrl = !platform.spec.messaging.tls && isGivenToAll(context, 'BROKER_URL');
+  const tls = knows(version, 'BROKER_URL') ? { BROKER_URL: qpidUrl(broker) } : springTlsSettings(broker);
   return [
     ...plainEnv({
       LOGGING_LEVEL_COM_OTILM: logLevel(context),
       JDBC_URL: jdbcUrl(database),
       BROKER_VIRTUAL_HOST: broker.vhost,
-      ...(broker.tls && tls),
+      ...(broker.tls && !hasOwnUrl && tls),
     }),
     ...loginEnv('JDBC', database.login),
     ...loginEnv('BROKER', brokerLogin(platform, 'core')),

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { resourceRequirements } from '../../../../definition/core-schemas';
 import { int32, opaque, type Rule, stringMap, withRules } from '../../../../definition/schema';
 import { credentials, port, storage } from '../../shared/schema';
-import { address, has, implies, is, isSet, release, word } from './values';
+import { address, has, hostName, implies, is, isSet, release, word } from './values';
 
 const count = int32().min(1).default(1);
 
@@ -78,13 +78,17 @@ const pgBouncer = z.object({
   parameters: stringMap().optional().describe("PgBouncer settings, laid over the operator's."),
 });
 
+const serverCa = {
+  caSecretRef: z.string().optional().describe("A Secret with the server's CA; the images' trust store when omitted."),
+  caKey: z.string().optional().describe('Its key for the PEM bundle; ca.crt when omitted.'),
+};
+
 const databaseTls = z.object({
   mode: z
     .enum(['require', 'verify-ca', 'verify-full'])
     .default('verify-full')
     .describe("require only encrypts; verify-ca also checks the server's issuer; verify-full its name too."),
-  caSecretRef: z.string().optional().describe("A Secret with the server's CA; the images' trust store when omitted."),
-  caKey: z.string().optional().describe('Its key for the PEM bundle; ca.crt when omitted.'),
+  ...serverCa,
 });
 
 export const database = withRules(
@@ -94,7 +98,9 @@ export const database = withRules(
     port: port().default(5432).describe('The port of an external server.'),
     name: z.string().optional().describe('The database to use on an external server.'),
     credentials: credentials.optional().describe('The login for an external server.'),
-    tls: databaseTls.optional().describe('Insists on TLS to an external server.'),
+    tls: databaseTls
+      .optional()
+      .describe('Insists on TLS to an external server. When omitted, TLS is used if the server offers it, unverified.'),
     managed: managedDatabase.optional().describe('The cluster to run in managed mode.'),
     pgBouncer: pgBouncer.optional().describe('The connection pooler of a managed database, which is on by default.'),
   }),
@@ -109,6 +115,16 @@ const managedBroker = z.object({
   replicas: count.describe('RabbitMQ nodes. Use an odd number.'),
   ...engine('RabbitMQ', 'RabbitmqCluster'),
   ...server,
+  tls: z
+    .object({
+      dnsNames: z
+        .array(hostName)
+        .max(16)
+        .optional()
+        .describe("More names for the broker's certificate. The first goes into the tokens of remote proxies."),
+    })
+    .optional()
+    .describe('The AMQPS listener, which the broker has wherever there are remote proxies.'),
   drainTimeout: withRules(z.string().max(64), {
     rule: "self.matches('^([0-9]+([.][0-9]+)?(ns|us|ms|s|m|h))+$')",
     message: 'drainTimeout must be a duration such as 15m or 1h30m',
@@ -131,9 +147,12 @@ export const messaging = withRules(
     port: port().default(5672).describe('The AMQP port of an external broker; with TLS it is usually 5671.'),
     credentials: credentials.optional().describe('The login for an external broker.'),
     tls: z
-      .object({ enabled: z.boolean().default(false).describe('Connects with AMQPS.') })
+      .object({
+        enabled: z.boolean().optional().describe('Connects with AMQPS. When omitted, true on port 5671 or with a CA.'),
+        ...serverCa,
+      })
       .optional()
-      .describe("TLS to an external broker, whose certificate the images' trust store must accept."),
+      .describe('TLS to an external broker, whose certificate and name are then verified.'),
     virtualHost: z.string().optional().describe("The vhost. A managed broker defaults to the platform version's."),
     management: z
       .object({ expose: z.boolean().optional().describe('Serves it through the gateway, at /mq.') })
