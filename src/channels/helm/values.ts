@@ -5,7 +5,7 @@ import { NODE_IMAGE, resourcesOf } from '../../constructs/operator/plan';
 import { objectName } from '../../constructs/option-schemas';
 import type { Setting } from '../../core/settings';
 import type { Operator } from '../../definition/operator';
-import { parseReference } from '../image/reference';
+import { parseReference } from '../../core/image-reference';
 import { literal } from './template';
 
 export interface ChartValue {

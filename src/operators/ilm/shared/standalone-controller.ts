@@ -9,6 +9,7 @@ import { type Outcome, stalled } from '../../../runtime/outcome';
 import type { Pass } from '../../../runtime/pass';
 import { withoutBorrowedAccounts } from './borrowed-accounts';
 import type { InputLookup } from './content';
+import { computePolicyOf } from './quota';
 import { rolloutOf } from './rollout';
 import { configChecksum, renderStandalone, type Standalone } from './standalone';
 import { findObstacle, readInputs } from './standalone-inputs';
@@ -65,7 +66,9 @@ export async function converge(
   findInput: InputLookup,
 ): Promise<Assessment & { deployment: ObjectOf<typeof DEPLOYMENT> }> {
   const monitored = reportServiceMonitor(pass, plan);
-  const objects = renderStandalone(plan, findInput).filter(({ kind }) => monitored || kind !== SERVICE_MONITOR.kind);
+  const objects = renderStandalone(plan, findInput, computePolicyOf(pass)).filter(
+    ({ kind }) => monitored || kind !== SERVICE_MONITOR.kind,
+  );
   const applied = await pass.apply(withoutBorrowedAccounts(pass, objects));
   await pass.prune();
 

@@ -3,6 +3,7 @@ import type { Kind, KindBehaviour } from '../../../definition/kind';
 import { withoutBorrowedAccounts } from './borrowed-accounts';
 import { checkPodFields, checkServiceName, checkSizeLimits } from './checks';
 import { inputsAmong } from './content';
+import { computePolicyOf } from './quota';
 import type { PodFields } from './schema';
 import { standaloneOnSite } from './site';
 import { renderStandalone, type Standalone } from './standalone';
@@ -27,7 +28,7 @@ export function standaloneBehaviour<Resource extends KubeObject & { spec: PodFie
       const findInput = await readInputs(view, planned.inputs);
       const obstacle = findObstacle(planned, findInput);
       if (obstacle) return { guards: [obstacle] };
-      return { objects: withoutBorrowedAccounts(view, renderStandalone(planned, findInput)) };
+      return { objects: withoutBorrowedAccounts(view, renderStandalone(planned, findInput, computePolicyOf(view))) };
     },
     onSite: (resource, site) => standaloneOnSite(resource.spec, plan(resource).image, site),
   };

@@ -5,6 +5,7 @@ import { identity as operator } from '../identity';
 import { checksumOf, combinedChecksum, keyedChecksum } from './checksum';
 import { contentOfObject, type InputLookup } from './content';
 import { podTemplate } from './pod';
+import { admissiblePod, NO_POLICY } from './quota';
 import type { Image, Metrics, PodDisruptionBudget, PodFields } from './schema';
 import { deployment, disruptionBudgets, service, serviceAccount, serviceMonitors } from './workload';
 
@@ -39,7 +40,7 @@ export function configChecksum(inputs: readonly Input[], findInput: InputLookup)
   return combinedChecksum(checksums);
 }
 
-export function renderStandalone(standalone: Standalone, findInput: InputLookup): KubeObject[] {
+export function renderStandalone(standalone: Standalone, findInput: InputLookup, policy = NO_POLICY): KubeObject[] {
   const { component, metadata, spec } = standalone;
   const selector = {
     'app.kubernetes.io/name': metadata.name,
@@ -63,7 +64,8 @@ export function renderStandalone(standalone: Standalone, findInput: InputLookup)
     spec: { terminationGracePeriodSeconds: spec.terminationGracePeriodSeconds },
     annotations: { 'otilm.com/config-checksum': checksum },
   };
-  const workload = deployment(identity, podTemplate(identity, plan, spec), spec.replicas);
+  const template = podTemplate(identity, plan, spec);
+  const workload = deployment(identity, { ...template, spec: admissiblePod(template.spec!, policy) }, spec.replicas);
   // Earlier ReplicaSets may hold a plain hash of the Secrets, and the operator would undo a rollback to one anyway.
   workload.spec!.revisionHistoryLimit = 0;
   return [
@@ -74,7 +76,7 @@ export function renderStandalone(standalone: Standalone, findInput: InputLookup)
       ports.map(([name, port]) => ({ name, port, targetPort: port, protocol: 'TCP' })),
       standalone.serviceType,
     ),
-    ...disruptionBudgets(identity, spec.podDisruptionBudget),
+    ...disruptionBudgets(identity, spec.podDisruptionBudget, spec.replicas),
     ...serviceMonitors(identity, spec.metrics),
   ];
 }

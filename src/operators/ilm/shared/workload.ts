@@ -53,7 +53,7 @@ export function serviceAccount(identity: WorkloadIdentity, user: schema.PodField
 export function disruptionBudgets(
   identity: WorkloadIdentity,
   budget: schema.PodDisruptionBudget | undefined,
-  fewestPods = 2,
+  fewestPods: number,
 ): Wire<PodDisruptionBudget>[] {
   if (!budget?.enabled) return [];
   const { minAvailable, maxUnavailable } = budget;

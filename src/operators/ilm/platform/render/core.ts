@@ -3,6 +3,7 @@ import { fieldEnv } from '../../shared/env';
 import { hardenOwn } from '../../shared/hardening';
 import { imageFields } from '../../shared/image';
 import { httpProbe } from '../../shared/probes';
+import { alwaysStated } from '../../shared/quota';
 import { brokerLogin, brokerOf } from '../connections';
 import { adminCertificate, deployedProvisioning, isManaged, provisioningApiKey } from '../features';
 import { CERTIFICATE_HEADER, nameOf, OIDC_SECRET_KEY } from '../names';
@@ -11,6 +12,7 @@ import { type Context, imageOf, when } from './context';
 import { coreScripts, postStartScript, SCRIPTS_FOLDER } from './hook';
 import { type ComponentPlan, probeTiming, scriptContainer, waitContainer } from './plan';
 import { containerPort, OPA_PORT, serviceUrl } from './ports';
+import { OPA_SIZE } from './resources';
 import { jsonFields, PROVISION_QUEUE, VERIFY_INSTANCE_ID } from './scripts';
 import { trustedBundle } from './secrets';
 import { proxyExchange } from './services';
@@ -129,6 +131,7 @@ function opa(context: Context): Container {
       '--set=bundles.nginx.resource=bundles/bundle.tar.gz',
     ],
     ports: [{ containerPort: OPA_PORT }],
+    resources: alwaysStated(OPA_SIZE, context.policy, context.spec.core?.opa?.resources as Container['resources']),
     readinessProbe: probe,
     startupProbe: probe,
   });

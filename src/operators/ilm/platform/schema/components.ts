@@ -91,6 +91,12 @@ export const core = withRules(
       .max(65535)
       .optional()
       .describe('Goes into serial numbers, so it suits a single pod. A StatefulSet numbers its pods by itself.'),
+    opa: z
+      .object({
+        resources: resourceRequirements.optional().describe("Its CPU and memory, in place of the operator's."),
+      })
+      .optional()
+      .describe('The sidecar that evaluates access policies.'),
     timeQualityMonitor: z
       .object({
         enabled: off.describe('Runs the sidecar.'),

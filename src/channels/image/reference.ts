@@ -1,1 +1,0 @@
-export { parseReference } from '../../core/image-reference';
