@@ -26,7 +26,7 @@ import { conditionOf, IlmScene } from '../../support/ilm-scene';
 import { describeWith } from '../../support/needs';
 import { upstreamCrds } from '../../support/upstream-crds';
 
-const RUNNING = { phase: 'Running', Available: 'True AllReplicasReady', Degraded: 'False Running' };
+const RUNNING = { phase: 'Running', Available: 'True AllReplicasReady', Degraded: 'False Running', Stalled: undefined };
 const token = (claims) => `header.${Buffer.from(JSON.stringify(claims)).toString('base64url')}.signature`;
 const sha256 = (content) => createHash('sha256').update(content).digest('hex');
 
@@ -128,7 +128,8 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager'], 'Connector a
     const scene = await connector({ sidecars: { name: 'not-a-list' } });
     await scene.put(SERVICE, scene.name, { spec: { ports: [{ port: 1 }] } });
     await scene.create();
-    await scene.shows({ phase: 'Failed', Degraded: 'True InvalidSpec' });
+    const refused = await scene.shows({ phase: 'Failed', Degraded: 'True InvalidSpec', Stalled: 'True InvalidSpec' });
+    expect(refused.status.observedGeneration).toBe(refused.metadata.generation);
     await scene.change({ sidecars: null, image: { pullPolicy: 'Sometimes' } });
     await scene.shows({ Degraded: 'True NameConflict' });
     expect((await scene.find(SERVICE)).spec.ports).toMatchObject([{ port: 1 }]);
@@ -181,7 +182,7 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager'], 'Connector a
     refusals.refused = Array(20).fill(422);
     const scene = await connector({ registration: registration('refused') });
     await scene.create();
-    const live = await scene.shows({ phase: 'Running', Degraded: 'True RegistrationFailed' });
+    const live = await scene.shows({ phase: 'Running', Degraded: 'True RegistrationFailed', Stalled: undefined });
     expect(conditionOf(live, 'Degraded').message).toContain('HTTP 422');
     expect(JSON.stringify(live.status) + operator.log).not.toContain('confidential');
     await scene.change({ registration: { name: 'corrected' } });

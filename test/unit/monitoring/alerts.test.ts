@@ -66,6 +66,7 @@ describeWith(['promtool'], 'promtool', () => {
         PlatformNotReady: [condition('Available', 'False')],
         PlatformDegraded: [condition('Degraded', 'True')],
         ConnectorNotReady: [condition('Available', 'False', 'Any', 'Connector')],
+        ConnectorStalled: [condition('Stalled', 'True', 'Any', 'Connector')],
         ProxyNotReady: [condition('Available', 'False', 'Any', 'Proxy')],
         ProxyDegraded: [condition('Degraded', 'True', 'Any', 'Proxy')],
         IlmCertificateExpiresSoon: [certificate, `${10 * DAY}+0`],

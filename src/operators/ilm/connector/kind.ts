@@ -24,7 +24,7 @@ export const connectorKind = defineKind({
   },
   ...behaviour,
   // Degraded is no reason to give up: registration fails for as long as a platform that came with it is starting.
-  readiness: { ...behaviour.readiness, failed: undefined },
+  readiness: { ...behaviour.readiness, failed: 'Stalled' },
   needs: (connector) => ({ inputs: [...planConnector(connector).inputs, ...authAttributeInputs(connector)] }),
   check: (connector) => [...behaviour.check(connector), ...checkPlatformUrl(connector)],
   warnings: ({ spec }) =>

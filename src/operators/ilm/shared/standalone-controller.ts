@@ -91,11 +91,14 @@ export function reportHealth(pass: StandalonePass, fault: Fault | undefined): vo
   }
 }
 
-function reportPhase(pass: StandalonePass, { phase, conditions }: Assessment): void {
+function reportPhase(pass: StandalonePass, { phase, conditions, fault }: Assessment): void {
   const reason = transitionReason(pass.status.phase, phase);
   if (reason) pass.event('Normal', reason, `The phase is ${phase}.`);
   pass.setStatus({ phase, observedGeneration: pass.object.metadata.generation });
   pass.setCondition(...conditions);
+  // Unlike Degraded, this is never True for a fault that the pods can run with.
+  if (fault) pass.setCondition({ type: 'Stalled', status: true, ...fault });
+  else pass.removeCondition('Stalled');
 }
 
 /** True where one is wanted and the cluster has the kind. */
