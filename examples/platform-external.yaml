@@ -15,7 +15,7 @@ spec:
     port: 5671
     virtualHost: certificates
     credentials: { secretRef: broker-login }
-    tls: { enabled: true }
+    tls: { caSecretRef: broker-ca }
   common:
     trustedCertificates: { secretRef: company-ca }
   edge:

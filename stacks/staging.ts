@@ -12,7 +12,12 @@ export default defineEnvironment({
       { name: 'ilm', namespace: 'ilm' },
       {
         common: { hostName: 'ilm.staging.example.com' },
-        database: { host: 'postgres.staging.example.com', name: 'ilm', credentials: { secretRef: 'ilm-database' } },
+        database: {
+          host: 'postgres.staging.example.com',
+          name: 'ilm',
+          credentials: { secretRef: 'ilm-database' },
+          tls: { mode: 'verify-full', caSecretRef: 'ilm-database-ca' },
+        },
         messaging: { mode: 'managed', managed: { version: '4.3.1', storage: { size: '5Gi' } } },
         edge: {
           enabled: true,

@@ -23,7 +23,10 @@ describe('variables', () => {
     expect(containerOf(objects, 'core').env).toEqual(
       expect.arrayContaining([
         { name: 'BROKER_VIRTUAL_HOST', value: '$$(HEADER_NAME)$$$' },
-        { name: 'JDBC_URL', value: 'jdbc:postgresql://[fd00::1]:5432/a%20b%3Fc?characterEncoding=UTF-8' },
+        {
+          name: 'JDBC_URL',
+          value: 'jdbc:postgresql://[fd00::1]:5432/a%20b%3Fc?characterEncoding=UTF-8&sslmode=prefer',
+        },
       ]),
     );
   });
@@ -71,7 +74,7 @@ describe('auth-db', () => {
     [' padded\n', '" padded\n"'],
   ])('holds the password %j as %j', (password, written) => {
     expect(connectionString(password)).toBe(
-      `Host=db.example.com;Port=5432;Username=app;Password=${written};Database=pki;Pooling=true`,
+      `Host=db.example.com;Port=5432;Username=app;Password=${written};Database=pki;Pooling=true;SSL Mode=Prefer`,
     );
   });
 

@@ -4,6 +4,8 @@ import { DEFAULT_NAMESPACE } from '../../identity';
 import type { Content } from '../../shared/checksum';
 import { contentAmong } from '../../shared/content';
 import type { Workload } from '../../shared/rollout';
+import { brokerOf } from '../connections';
+import type { KeyRef } from '../features';
 import { needsOf } from '../needs';
 import type { Platform } from '../schema';
 import { findVersion, wantedVersion } from '../versions';
@@ -37,9 +39,11 @@ function assumedFacts(platform: Platform, peers: readonly KubeObject[]): Facts {
   };
 }
 
-function readable({ data = {}, ...secret }: Wire<Secret>): Wire<Secret> {
+function readable({ data = {}, ...secret }: Wire<Secret>, brokerCa?: KeyRef): Wire<Secret> {
   const textOf = (key: string, value: string): string =>
-    key === TRUST_STORE_KEY ? "<the broker's CA, as a Java trust store>" : Buffer.from(value, 'base64').toString();
+    key === TRUST_STORE_KEY
+      ? `<${brokerCa?.key} of Secret ${brokerCa?.secret}, as a Java trust store>`
+      : Buffer.from(value, 'base64').toString();
   const decoded = Object.entries(data).map(([key, value]) => [key, textOf(key, value)] as const);
   return { ...secret, stringData: Object.fromEntries(decoded) };
 }
@@ -51,7 +55,9 @@ function markSecretsChecksum({ spec }: Workload): void {
 
 /** All that the operator will create for a valid Platform. No Secret is read, not even one among the peers. */
 export function previewPlatform(platform: Platform, peers: readonly KubeObject[]): KubeObject[] {
-  const rendered = renderPlatform(platform, assumedFacts(platform, peers));
+  const facts = assumedFacts(platform, peers);
+  const rendered = renderPlatform(platform, facts);
+  const { ca } = brokerOf(platform, facts.version);
   rendered.workloads.forEach(markSecretsChecksum);
-  return allObjects({ ...rendered, secrets: rendered.secrets.map(readable) });
+  return allObjects({ ...rendered, secrets: rendered.secrets.map((secret) => readable(secret, ca)) });
 }
