@@ -1,16 +1,19 @@
 import { DEPLOYMENT, SERVICE } from '../../core/builtin-types';
+import { CNPG_POOLER } from '../../core/foreign-types';
 import type { KubeObject } from '../../core/objects';
 import { defineProjection } from '../../runtime/controller';
 import { defineReconciler } from '../../runtime/reconciler';
+import { controllerOf } from '../../runtime/stamp';
 import { connectorController } from './connector/controller';
 import { identity } from './identity';
 import { registerExpiryMetrics } from './metrics';
 import { platformController } from './platform/controller';
 import { proxyController } from './proxy/controller';
 
-/** Of other people's objects it is enough to know that their name is taken, and by whom. */
+/** Of other people's objects it is enough to know that their name is taken, and by whom, a Pooler's Deployment aside. */
 function trimForeign(object: KubeObject): KubeObject {
   if (object.metadata.labels?.['app.kubernetes.io/managed-by'] === identity.manager) return object;
+  if (controllerOf(object)?.kind === CNPG_POOLER.kind) return object;
   const { apiVersion, kind, metadata } = object;
   return { apiVersion, kind, metadata };
 }
