@@ -46,7 +46,7 @@ describeWith(['reference'], 'agreement with the Helm chart of 2.19.0', () => {
     expect(ourEnv).toMatchObject(Object.fromEntries(comparable));
   });
 
-  test('Kong has the same routes, and one more for /mq/', () => {
+  test('Kong has the same routes, but for one more for /mq/ and less of Keycloak', () => {
     const routes = (objects: any[]) => {
       const text = find(objects, 'ConfigMap', 'global-configmap').data['kong.yml'];
       return (parseDocuments({ name: 'kong.yml', text })[0] as any).services.flatMap(({ port, path, routes }: any) =>
@@ -54,7 +54,10 @@ describeWith(['reference'], 'agreement with the Helm chart of 2.19.0', () => {
       );
     };
     const extra = { port: 15672, paths: ['/mq/'], preserve_host: true, strip_path: false };
-    expect(sorted(routes(ours))).toEqual(sorted([...routes(chart), extra]));
+    const narrowed = routes(chart).map((route: any) =>
+      route.paths[0] === '/kc' ? { ...route, paths: ['/kc/realms/ilm/', '/kc/resources/'] } : route,
+    );
+    expect(sorted(routes(ours))).toEqual(sorted([...narrowed, extra]));
   });
 
   test('the front end gets the same settings', () => {

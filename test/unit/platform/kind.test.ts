@@ -56,7 +56,7 @@ test.each([
   ],
   [[{ auth: { autoscaling: { minReplicas: 3, maxReplicas: 2 } } }], 'spec.auth.autoscaling.minReplicas'],
   [[PROXIES, { provisioning: { deploy: { replicas: -1 } } }], 'spec.provisioning.deploy.replicas'],
-  [[{ gateway: { service: { port: 8001 } } }], 'spec.gateway.service.port'],
+  [[{ gateway: { service: { port: 8100 } } }], 'spec.gateway.service.port'],
   [[{ common: { volumes: { name: 'a' } } }], 'spec.common.volumes'],
   [[{ core: { sidecars: ['a'] } }], 'spec.core.sidecars[0]'],
 ])('offline checks refuse %j at %s', (patches, field) => {

@@ -2,7 +2,7 @@ import * as given from '../../support/platforms';
 
 const { EDGE, find, platformWith, renderWith } = given;
 
-test("a published gateway Service leaves out Kong's admin port", () => {
+test("a published gateway Service leaves out Kong's status port", () => {
   const { supporting } = renderWith(platformWith({ gateway: { service: { type: 'LoadBalancer', port: 80 } } }));
   expect(find(supporting, 'Service', 'api-gateway').spec.ports).toEqual([
     { name: 'consumer', port: 80, targetPort: 8000, protocol: 'TCP' },
@@ -30,7 +30,7 @@ describe('the edge', () => {
     [letsEncrypt, 'Issuer Certificate Ingress'],
     [ownSecret, 'Ingress'],
     [issuerRef, 'Certificate Ingress'],
-    [ownGateway, 'Issuer Certificate Issuer Certificate Gateway HTTPRoute'],
+    [ownGateway, 'Issuer Certificate Issuer Certificate Gateway HTTPRoute HTTPRoute'],
     [{ type: 'gatewayAPI', gatewayAPI: { gatewayClassName: 'envoy', parentRef: { name: 'shared' } } }, 'HTTPRoute'],
     [{ type: 'route', ...issuerRef }, 'Certificate Role RoleBinding Route'],
     [{ type: 'route', ...ownSecret }, 'Role RoleBinding Route'],
@@ -57,7 +57,10 @@ describe('the edge', () => {
 
   test('client certificates that the user demands do not become optional', () => {
     const annotations = { 'nginx.ingress.kubernetes.io/auth-tls-secret': 'pki/staff-ca' };
-    expect(edgeWith({ ...ownSecret, annotations }, given.GENERATED_ADMIN)[0].metadata.annotations).toEqual(annotations);
+    expect(edgeWith({ ...ownSecret, annotations }, given.GENERATED_ADMIN)[0].metadata.annotations).toEqual({
+      ...annotations,
+      'nginx.ingress.kubernetes.io/auth-tls-pass-certificate-to-upstream': 'true',
+    });
   });
 
   test("the operator's Gateway drops the client certificate header, unless the user says that something sets it", () => {
@@ -65,7 +68,8 @@ describe('the edge', () => {
     expect(filters(ownGateway)).toEqual([
       { type: 'RequestHeaderModifier', requestHeaderModifier: { remove: ['ssl-client-cert'] } },
     ]);
-    expect(filters(ownGateway, { core: { clientCertHeader: 'ssl-client-cert' } })).toBeUndefined();
+    const vouched = { core: { clientCertHeader: 'ssl-client-cert' }, networkPolicy: { ingressNamespace: 'edge' } };
+    expect(filters(ownGateway, vouched)).toBeUndefined();
     expect(filters({ type: 'gatewayAPI', gatewayAPI: { parentRef: { name: 'shared' } } })).toBeUndefined();
   });
 

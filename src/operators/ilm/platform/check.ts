@@ -3,11 +3,11 @@ import { isQuantity } from '../../../core/quantity';
 import type { FieldProblem } from '../../../definition/kind';
 import { checkContainers, checkPodFields, checkSizeLimits } from '../shared/checks';
 import { backupPolicyOf } from './backup/policy';
+import { checkEdge } from './edge-checks';
 import { componentsOf, INFRASTRUCTURE, type Infrastructure, isManaged, settingsOf } from './features';
 import type { ComponentKey } from './names';
 import { overrideProblem } from './render/overrides';
-import { KONG_ADMIN_PORT, KONG_STATUS_PORT } from './render/ports';
-import { checkShimAnnotations } from './render/shim-annotations';
+import { KONG_STATUS_PORT } from './render/ports';
 import type { Platform, PlatformSpec } from './schema';
 import { DEFAULT_VERSION, findVersion, type PlatformVersion, VERSIONS, wantedVersion } from './versions';
 
@@ -38,7 +38,7 @@ export function checkPlatform(platform: Platform): FieldProblem[] {
     ...INFRASTRUCTURE.filter((part) => isManaged(spec, part)).flatMap((part) => checkManaged(platform, part)),
     ...componentsOf(spec, version ?? DEFAULT_VERSION).flatMap((key) => checkComponent(spec, key)),
     ...podProblems(spec, version ?? DEFAULT_VERSION),
-    ...checkShimAnnotations(spec),
+    ...checkEdge(spec),
   ];
 }
 
@@ -80,11 +80,11 @@ function checkComponent(spec: PlatformSpec, key: ComponentKey): FieldProblem[] {
   const { replicas = 0, autoscaling, service } = settingsOf(spec, key);
   const at = pathOf(key);
   const inverted = autoscaling && (autoscaling.minReplicas ?? 1) > autoscaling.maxReplicas;
-  const taken = key === 'gateway' && (service?.port === KONG_ADMIN_PORT || service?.port === KONG_STATUS_PORT);
+  const taken = key === 'gateway' && service?.port === KONG_STATUS_PORT;
   return [
     ...checkSizeLimits(settingsOf(spec, key), at),
     ...problem(replicas < 0 && 'must not be negative', ...at, 'replicas'),
     ...problem(inverted && 'must not be above maxReplicas', ...at, 'autoscaling', 'minReplicas'),
-    ...problem(taken && "is taken by Kong's admin or status port; choose another", ...at, 'service', 'port'),
+    ...problem(taken && "is taken by Kong's status port; choose another", ...at, 'service', 'port'),
   ];
 }

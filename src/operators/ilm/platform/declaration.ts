@@ -4,6 +4,7 @@ import * as foreign from '../../../core/foreign-types';
 import { isOfType, type KubeObject, type ResourceType, resourceType } from '../../../core/objects';
 import { API_VERSION, identity } from '../identity';
 import { POLICY_ACCESS } from '../shared/quota';
+import { CLIENT_AUTH_KINDS } from './edge-types';
 import type { Platform } from './schema';
 
 export const PLATFORM = resourceType<Platform>(API_VERSION, 'Platform', 'platforms');
@@ -47,10 +48,10 @@ const UPSTREAM = [
   foreign.RABBITMQ_BINDING,
   foreign.KEYCLOAK_REALM_IMPORT,
   foreign.ISSUER,
-  foreign.CERTIFICATE,
   foreign.GATEWAY,
   foreign.HTTP_ROUTE,
   foreign.OPENSHIFT_ROUTE,
+  ...Object.values(CLIENT_AUTH_KINDS).flat(),
   foreign.SERVICE_MONITOR,
 ];
 
@@ -62,6 +63,8 @@ export const platformDeclaration = {
     ...BUILT_IN.map((type) => ({ type, labelSelector })),
     ...ENGINES.map((type) => ({ type, optional: true })),
     ...UPSTREAM.map((type) => ({ type, labelSelector, optional: true })),
+    // Watched whole, since one of the user's may fill the edge's Secret.
+    { type: foreign.CERTIFICATE, optional: true },
     // Watched whole, since CloudNativePG makes most of them.
     { type: foreign.CNPG_BACKUP, optional: true },
   ],

@@ -158,7 +158,9 @@ function clientAuthObstacle(spec: PlatformSpec, controller: EdgeController): Obs
     return undefined;
   if (hasOwnClientAuth(spec, controller)) return undefined;
   if (!adminCertificate(spec) && listenerClientAuth !== 'managed') {
-    return notAsked('spec.registerAdmin.certificate: the edge asks for client certificates only where this is on.');
+    return notAsked(
+      `spec.registerAdmin.certificate: the edge asks for certificates only where this is on. Turn it on, or ${OWN_EDGE}.`,
+    );
   }
   if (clientCaSecret(spec)) return undefined;
   return {

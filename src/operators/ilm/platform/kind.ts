@@ -4,6 +4,7 @@ import { checkPlatform } from './check';
 import { brokerLogin, databaseOf } from './connections';
 import { UPGRADE_HELD } from './controller/holds';
 import { PLATFORM } from './declaration';
+import { edgeWarnings } from './edge-checks';
 import { adminCertificate, adminPassword, frontendUrl, INFRASTRUCTURE, isManaged } from './features';
 import { forecastPlatform } from './forecast';
 import { nameOf } from './names';
@@ -52,6 +53,7 @@ export const platformKind = defineKind({
   check: checkPlatform,
   warnings: (platform) => [
     ...scrapingWarnings(platform.spec, findVersion(wantedVersion(platform)) ?? DEFAULT_VERSION),
+    ...edgeWarnings(platform.spec),
     ...transportWarnings(platform.spec),
   ],
   needs: needsOf,

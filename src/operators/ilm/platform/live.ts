@@ -7,6 +7,7 @@ import { identity } from '../identity';
 import { contentOfObject } from '../shared/content';
 import { computePolicyOf } from '../shared/quota';
 import type { Workload } from '../shared/rollout';
+import { edgesWithoutCrds } from './edge-types';
 import { observeDatabase } from './existing-database';
 import { WORKLOADS } from './names';
 import { type Facts, sourcesOf } from './render';
@@ -36,6 +37,7 @@ export async function observe(view: View<Platform>, choices: Choices): Promise<F
       );
     },
     configMap: (name) => configMaps.get(name),
+    edgesWithoutCrds: edgesWithoutCrds(view),
     certificates: view.list(CERTIFICATE),
     workload: (name) => liveWorkloads(view, name)[0],
   };

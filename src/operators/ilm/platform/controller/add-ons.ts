@@ -4,6 +4,7 @@ import { findCondition } from '../../../../runtime/conditions';
 import { ACME_ORDER } from '../declaration';
 import { edgeNeedsCertManager } from '../features';
 import { isOfEdge } from '../render/edge';
+import { reportCertificateSignIn } from './certificate-sign-in';
 import { awaitChildren } from './children';
 import { reportSparedSecret, takeOverShimCertificates } from './edge-certificate';
 import { awaitEdge, isEdgeApplied } from './edge-readiness';
@@ -39,6 +40,7 @@ export function applyEdge(run: Run): Promise<void> {
   const certManager = edgeNeedsCertManager(run.platform.spec) ? [CERTIFICATE, ISSUER] : [];
   const awaited = (live: KubeObject[]) => awaitEdge(live, run.pass.list(ACME_ORDER));
   reportSparedSecret(run);
+  reportCertificateSignIn(run);
   return applyGroup(run, 'EdgeReady', edge, awaited, [...routing, ...certManager], takeOverShimCertificates);
 }
 

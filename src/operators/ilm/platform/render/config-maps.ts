@@ -4,7 +4,8 @@ import { brokerOf } from '../connections';
 import { nameOf } from '../names';
 import type { PlatformSpec } from '../schema';
 import { type Context, header, when } from './context';
-import { KONG_CONFIG, kongConfig } from './gateway';
+import { KONG_CONFIG } from './gateway';
+import { kongConfig } from './kong-config';
 import { coreScripts } from './hook';
 import { BROKER_CONFIG } from './wiring';
 

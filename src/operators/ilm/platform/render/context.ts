@@ -6,6 +6,7 @@ import type { Content } from '../../shared/checksum';
 import { DEFAULT_REGISTRY, DEFAULT_REPOSITORY, resolveImage } from '../../shared/image';
 import type { ComputePolicy } from '../../shared/quota';
 import type { Image } from '../../shared/schema';
+import type { EdgeController } from '../edge-trust';
 import type { ExistingDatabase } from '../existing-database';
 import { labelsOf } from '../names';
 import type { Platform, PlatformSpec } from '../schema';
@@ -28,6 +29,8 @@ export interface Facts {
   workload?(name: string): Deployment | StatefulSet | undefined;
   /** All Certificates of the namespace, whoever made them. Omitted where no cluster is at hand. */
   readonly certificates?: readonly Wire<Certificate>[];
+  /** The edges whose own kinds the cluster lacks. */
+  readonly edgesWithoutCrds?: readonly EdgeController[];
   readonly database?: ExistingDatabase;
   readonly policy?: ComputePolicy;
   /** As fetched from Keycloak. When omitted, the stored one stays. */

@@ -1,6 +1,7 @@
 import { CERTIFICATE, ISSUER } from '../../../../core/foreign-types';
 import type { KubeObject } from '../../../../core/objects';
 import { controllerOf } from '../../../../runtime/stamp';
+import { edgeController } from '../edge-trust';
 import { edgeNeedsCertManager, edgeTlsSecret, edgeTlsSource } from '../features';
 import { nameOf, OWN_GATEWAY } from '../names';
 import type { Platform } from '../schema';
@@ -93,10 +94,12 @@ function acmeIssuer(context: Context): KubeObject {
   const { name } = acmeIssuerRef(context);
   const { email, environment = 'production' } = edge?.tls?.letsEncrypt ?? {};
   const parentRefs = [{ kind: 'Gateway', name: OWN_GATEWAY, namespace: platform.metadata.namespace }];
+  // Traefik reads the older field, an annotation, only where it says `traefik`. Some controllers read no other.
+  const classField = edgeController(context.spec) === 'traefik' ? 'ingressClassName' : 'class';
   const http01 =
     edge?.type === 'gatewayAPI'
       ? { gatewayHTTPRoute: { parentRefs } }
-      : { ingress: { class: edge?.className || undefined } };
+      : { ingress: { [classField]: edge?.className || undefined } };
   const acme = {
     server: `https://${ACME_HOSTS[environment]}/directory`,
     email,

@@ -2,7 +2,6 @@ import { settingsOf } from '../features';
 import { type ComponentKey, WORKLOADS } from '../names';
 import type { PlatformSpec } from '../schema';
 
-export const KONG_ADMIN_PORT = 8001;
 export const KONG_STATUS_PORT = 8100;
 export const OPA_PORT = 8181;
 

@@ -1,6 +1,6 @@
 import type { NetworkPolicyEgressRule } from 'kubernetes-types/networking/v1';
 import { z } from 'zod';
-import { opaque, stringMap, withRules } from '../../../../definition/schema';
+import { int32, opaque, stringMap, withRules } from '../../../../definition/schema';
 import { has, hostName, implies, is, isSet } from './values';
 
 const issuerRef = z.object({
@@ -45,8 +45,12 @@ const edgeTls = withRules(
   },
 );
 
+const listenerPort = int32().min(1).max(65535);
+
 const gatewayApi = z.object({
   gatewayClassName: z.string().optional().describe('The class of a Gateway that the operator then creates.'),
+  httpPort: listenerPort.optional().describe("That Gateway's plain port, which redirects; 80 when omitted."),
+  httpsPort: listenerPort.optional().describe("Its TLS port; 443 when omitted. Traefik needs its entry points' ports."),
   parentRef: z
     .object({
       name: z.string().describe('The name of the Gateway.'),
