@@ -14,11 +14,15 @@ const WORKLOADS: [string, string, string[]][] = [
   ['auth-opa-policies', 'auth-opa-policies', []],
   ['fe-administrator', 'fe-administrator', []],
   ['utils', 'utils-service', []],
-  ['api-gateway', 'api-gateway', ['KONG_TRUSTED_IPS']],
+  [
+    'api-gateway',
+    'api-gateway',
+    ['KONG_TRUSTED_IPS', 'KONG_ADMIN_GUI_LISTEN', 'KONG_NGINX_HTTP_LOG_FORMAT', 'KONG_REAL_IP_HEADER'],
+  ],
   ['provisioning-rabbitmq', 'provisioning-rabbitmq', ['SECURITY_API_KEY', 'TOKEN_SIGNING_KEY']],
 ];
-/** Values that hold the name of a Service, or that follow from the provisioning API key being always on. */
-const VALUE_DIFFERS = /_URL$|^SECURITY_API_KEY_ENABLED$/;
+/** Values that hold the name of a Service, or that follow from the provisioning API key being always on, or from Kong's guard. */
+const VALUE_DIFFERS = /_URL$|^SECURITY_API_KEY_ENABLED$|^KONG_(ADMIN_LISTEN|LOG_LEVEL|PLUGINS|PROXY_ACCESS_LOG)$/;
 
 const sorted = (items: unknown[]) => items.map(canonicalJson).sort();
 
@@ -37,7 +41,9 @@ describeWith(['reference'], 'agreement with the Helm chart of 2.19.0', () => {
     const images = (workload: any) => containersOf(workload).map(({ image }) => image);
     expect(images(find(ours, 'Deployment', name))).toEqual(images(theirs));
 
-    const { JAVA_OPTS, ...theirEnv } = envOf(containerOf([theirs], theirs.metadata.name, chartName));
+    const { JAVA_OPTS, KONG_ADMIN_ACCESS_LOG, KONG_ADMIN_ERROR_LOG, ...theirEnv } = envOf(
+      containerOf([theirs], theirs.metadata.name, chartName),
+    );
     const ourEnv = envOf(containerOf(ours, name));
     expect(Object.keys(ourEnv).sort()).toEqual([...Object.keys(theirEnv), ...onlyOurs].sort());
     const comparable = Object.entries(theirEnv).filter(
