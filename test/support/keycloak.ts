@@ -26,12 +26,15 @@ function installed(): string {
   return join(folder, `keycloak-${VERSION}`);
 }
 
-/** A real Keycloak on loopback, which imports the realm as it starts, as the Keycloak operator's import job does. */
-export async function startKeycloak(realm: { realm: string }) {
+/**
+ * A real Keycloak on loopback, with `hostname` as its public URL. It imports the realm as it starts, as the Keycloak
+ * operator's import job does.
+ */
+export async function startKeycloak(realm: { realm: string }, hostname: string) {
   const home = scratch({ [`data/import/${realm.realm}-realm.json`]: JSON.stringify(realm) });
   cpSync(installed(), home, { recursive: true });
   const port = await freePort();
-  const options = ['--http-enabled=true', '--http-host=127.0.0.1', `--http-port=${port}`, '--hostname-strict=false'];
+  const options = ['--http-enabled=true', '--http-host=127.0.0.1', `--http-port=${port}`, `--hostname=${hostname}`, '--proxy-headers=xforwarded'];
   const server = new Server(
     'sh',
     [join(home, 'bin/kc.sh'), 'start', '--optimized', '--import-realm', '--cache=local', ...options],
