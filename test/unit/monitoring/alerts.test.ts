@@ -47,6 +47,7 @@ describeWith(['promtool'], 'promtool', () => {
     const condition = (type: string, status: string, reason = 'Any', kind = 'Platform') =>
       `keelson_resource_condition{kind="${kind}",${who},type="${type}",status="${status}",reason="${reason}"}`;
     const certificate = `ilm_certificate_expiry_timestamp_seconds{${who},secret="tls"}`;
+    const administrator = `ilm_admin_certificate_expiry_timestamp_seconds{${who}}`;
     const token = `ilm_proxy_token_expiry_timestamp_seconds{${who},secret="token"}`;
     const up = { 'controller_runtime_max_concurrent_reconciles{controller="platform"}': '16+0' };
     const healthy = {
@@ -56,6 +57,7 @@ describeWith(['promtool'], 'promtool', () => {
       [condition('MessagingMigration', 'False', 'MigrationCompleted')]: '1+0',
       [condition('Available', 'False', 'ScaledToZero', 'Proxy')]: '1+0',
       [certificate]: `${30 * DAY}+0`,
+      [administrator]: `${31 * DAY}+0`,
     };
     const cases: [string[], Record<string, string>][] = [
       [[], { ...up, ...healthy }],
@@ -71,6 +73,7 @@ describeWith(['promtool'], 'promtool', () => {
         ProxyDegraded: [condition('Degraded', 'True', 'Any', 'Proxy')],
         IlmCertificateExpiresSoon: [certificate, `${10 * DAY}+0`],
         'IlmCertificateExpiresNow IlmCertificateExpiresSoon': [certificate, `${DAY}+0`],
+        IlmAdminCertificateExpires: [administrator, `${30 * DAY}+0`],
         'IlmProxyTokenExpiresNow IlmProxyTokenExpiresSoon': [token, '0+0'],
         IlmBackupsFailing: [condition('BackupReady', 'False', 'Overdue')],
         IlmMigrationStuck: [condition('MessagingMigration', 'False', 'DrainTimeout')],

@@ -24,6 +24,7 @@ import { applyAuthDatabase, applyTrustedCertificates, requireCredentials } from 
 import { configureOidc, createAdministrator } from './sign-in';
 import { releaseCoreRestart, replaceStuckPods } from './stuck-pods';
 import { reportUnmet } from './unmet';
+import { reportWhiteSpace } from './white-space';
 import { applyConfiguration, applyWorkloads, prune, recordVersion, retireOtherKinds } from './workloads';
 
 /** A step, and the reason of Degraded when the API server refuses it for good. A step that only waits lets the next run. */
@@ -42,6 +43,7 @@ const STEPS: readonly Step[] = [
   [convergeBroker, 'ManagedMessagingError'],
   [convergeKeycloak, 'ManagedKeycloakError'],
   [requireCredentials],
+  [reportWhiteSpace],
   [applyAuthDatabase, 'AuthDBSecretError'],
   [applyTrustedCertificates, 'TrustedCertsError'],
   [configureOidc],
