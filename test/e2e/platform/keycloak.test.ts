@@ -2,13 +2,13 @@ import { claimsOf } from '../../../src/core/jwt';
 import { KeycloakAdmin, type KeycloakAccess } from '../../../src/operators/ilm/platform/keycloak-admin';
 import { clientUrls } from '../../../src/operators/ilm/platform/render/realm';
 import { output } from '../../../src/testing/process';
+import { parseDocuments } from '../../../src/yaml/parse';
 import { Browser } from '../../support/browser';
 import { IlmCore } from '../../support/ilm-core';
 import { startKeycloak } from '../../support/keycloak';
 import { PAGES } from '../../support/manual';
 import { describeWith } from '../../support/needs';
-import { containerOf, EDGE, envOf, MANAGED_KEYCLOAK, platformWith, renderWith } from '../../support/platforms';
-import { kongPaths } from '../../support/sign-in';
+import { containerOf, EDGE, envOf, find, MANAGED_KEYCLOAK, platformWith, renderWith } from '../../support/platforms';
 
 const PASSWORD = `p;a'ss "$(word)" &+%ž`;
 const registerAdmin = {
@@ -58,7 +58,11 @@ describeWith(['java', 'mvn'], 'a real Keycloak, with our realm', () => {
     const { username, password } = keycloak;
     const { access_token } = await tokens('master', { client_id: 'admin-cli', username, password });
     const headers = { authorization: `Bearer ${access_token}`, 'content-type': 'application/json' };
-    const response = await fetch(`${keycloak.url}/admin/realms${path}`, { method, headers, body: JSON.stringify(json) });
+    const response = await fetch(`${keycloak.url}/admin/realms${path}`, {
+      method,
+      headers,
+      body: JSON.stringify(json),
+    });
     const text = await response.text();
     expect(response.ok || text).toBe(true);
     return text && JSON.parse(text);
@@ -72,7 +76,10 @@ describeWith(['java', 'mvn'], 'a real Keycloak, with our realm', () => {
 
   /** Reaches Keycloak only at the public host, and by the paths that Kong publishes. */
   function newBrowser(): Browser {
-    const paths = kongPaths(rendered, 'ilm-keycloak-service');
+    const text = find(rendered.configMaps, 'ConfigMap', 'global-configmap').data['kong.yml'];
+    const paths = (parseDocuments({ name: 'kong.yml', text })[0] as any).services
+      .filter(({ host }) => host === 'ilm-keycloak-service')
+      .flatMap(({ routes }) => routes.flatMap(({ paths }) => paths));
     return new Browser((url) => {
       const isPublished = url.origin === URLS.origin && paths.some((path) => url.pathname.startsWith(path));
       if (!isPublished) throw new Error(`${url} is not published`);
@@ -121,7 +128,10 @@ describeWith(['java', 'mvn'], 'a real Keycloak, with our realm', () => {
     await output('sh', ['-ec', kubectl + steps.replace('http://localhost:8080/kc', keycloak.url)], { env });
 
     const browser = newBrowser();
-    const change = await browser.submit(await browser.visit(SIGN_IN_PAGE), { username: 'jane', password: 'CHOOSE-ONE' });
+    const change = await browser.submit(await browser.visit(SIGN_IN_PAGE), {
+      username: 'jane',
+      password: 'CHOOSE-ONE',
+    });
     const back = await browser.submit(change, { 'password-new': PASSWORD, 'password-confirm': PASSWORD });
     const claims = claimsOf((await redeem(back)).access_token);
     expect(ilm.signInWithToken(claims)).toMatchObject({ username: 'jane', roles: ['admin'] });
