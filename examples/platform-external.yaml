@@ -21,8 +21,10 @@ spec:
   edge:
     enabled: true
     host: pki.example.com
-    className: nginx
+    className: traefik
     tls: { source: secret, secretRef: pki-tls }
+  networkPolicy:
+    ingressNamespace: traefik # where Traefik's pods run
   registerAdmin:
     enabled: true
     username: first-admin

@@ -48,12 +48,12 @@ spec:
   edge:
     enabled: true
     type: gatewayAPI
-    gatewayAPI: { gatewayClassName: envoy }
+    gatewayAPI: { gatewayClassName: traefik, httpPort: 8000, httpsPort: 8443 } # Traefik's entry points
     tls:
       source: letsEncrypt
       letsEncrypt: { email: pki-team@example.com }
   networkPolicy:
-    ingressNamespace: envoy-gateway-system
+    ingressNamespace: traefik
     infrastructureClients: [] # closes the database, broker and Keycloak to other namespaces
   registerAdmin:
     enabled: true

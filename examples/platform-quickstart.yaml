@@ -21,7 +21,9 @@ spec:
     managed: {}
   edge:
     enabled: true
-    className: nginx
+    className: traefik
+  networkPolicy:
+    ingressNamespace: traefik # where Traefik's pods run
   registerAdmin:
     enabled: true
     username: first-admin

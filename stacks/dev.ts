@@ -13,7 +13,8 @@ export default defineEnvironment({
         database: { mode: 'managed', managed: { version: '18', storage: { size: '2Gi' } } },
         messaging: { mode: 'managed', managed: { version: '4.3.1', storage: { size: '1Gi' } } },
         keycloak: { mode: 'managed', managed: { instances: 1 } },
-        edge: { enabled: true, className: 'nginx', tls: { source: 'internal' } },
+        edge: { enabled: true, className: 'traefik', tls: { source: 'internal' } },
+        networkPolicy: { ingressNamespace: 'traefik' },
         registerAdmin: {
           enabled: true,
           username: 'admin',

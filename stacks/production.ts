@@ -32,9 +32,10 @@ export default defineEnvironment({
         keycloak: { mode: 'managed', managed: { instances: 2, version: '26.6.3' } },
         edge: {
           enabled: true,
-          className: 'nginx',
+          className: 'traefik',
           tls: { source: 'letsEncrypt', letsEncrypt: { email: 'pki@example.com' } },
         },
+        networkPolicy: { ingressNamespace: 'traefik' },
         registerAdmin: {
           enabled: true,
           username: 'admin',

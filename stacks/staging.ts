@@ -21,9 +21,10 @@ export default defineEnvironment({
         messaging: { mode: 'managed', managed: { version: '4.3.1', storage: { size: '5Gi' } } },
         edge: {
           enabled: true,
-          className: 'nginx',
+          className: 'traefik',
           tls: { source: 'letsEncrypt', letsEncrypt: { email: 'pki@example.com', environment: 'staging' } },
         },
+        networkPolicy: { ingressNamespace: 'traefik' },
         registerAdmin: { enabled: true, username: 'admin', certificate: { source: 'generated' } },
       },
     ),

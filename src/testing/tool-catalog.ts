@@ -52,6 +52,7 @@ export const TOOLS = {
   postgres: { conda: 'postgresql=18.6', program: 'postgres' },
   'rabbitmq-server': { conda: 'rabbitmq-server=4.2.5', program: 'rabbitmq-server' },
   shellcheck: { conda: 'shellcheck=0.11.0' },
+  traefik: { conda: 'traefik=3.7.1' },
 } as const satisfies Record<string, Tool>;
 
 export type ToolName = keyof typeof TOOLS;

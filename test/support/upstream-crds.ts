@@ -12,6 +12,7 @@ const FOLDERS: Record<string, string> = {
   'rabbitmq.com': 'github.com/rabbitmq',
   'k8s.keycloak.org': 'raw.githubusercontent.com/keycloak',
   'gateway.networking.k8s.io': 'crds/gateway-api',
+  'traefik.io': 'crds/traefik',
   'route.openshift.io': 'crds/openshift',
   'monitoring.coreos.com': 'crds/prometheus-operator',
   'operators.coreos.com': 'crds/olm-v0',

@@ -44,6 +44,7 @@ const SCENARIOS: Scenario[] = [
     values: { 'edge.type': 'gatewayAPI' },
   },
   { omit: /^(?!common).*\.image$|\.digest$/, values: {} },
+  { omit: /trustedEdge$|clientCertHeader$/, values: { 'edge.type': 'route', 'service.type': 'ClusterIP' } },
 ];
 
 /** Two values for each field that has no schema to make them from. */
@@ -98,7 +99,8 @@ const COMPONENTS = ['core', 'auth', 'scheduler', 'authOpaPolicies', 'feAdministr
 
 /** A smaller spec renders faster. */
 function onlyComponent(spec: any, block: string) {
-  return { ...platformWith().spec, [block]: spec[block] };
+  const keycloak = block === 'gateway' ? spec.keycloak : undefined;
+  return { ...platformWith().spec, keycloak, [block]: spec[block] };
 }
 
 function effectOf(spec: any): string {
