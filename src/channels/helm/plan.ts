@@ -19,6 +19,7 @@ export function chartPlan(operator: Operator): InstallPlan {
     'app.kubernetes.io/instance': placeholder('$.Release.Name'),
   };
   const withMetrics = { itemIn: `if ${value('metrics.enabled')}` };
+  const minAvailable = value('podDisruptionBudget.minAvailable');
   return {
     operator,
     names: {
@@ -64,7 +65,10 @@ export function chartPlan(operator: Operator): InstallPlan {
     monitorLabels: entries(value('metrics.serviceMonitor.labels')),
     ruleLabels: entries(value('metrics.prometheusRule.labels')),
     dashboardLabels: entries(value('metrics.grafanaDashboard.labels')),
-    minAvailable: placeholder(value('podDisruptionBudget.minAvailable')),
+    // The default would keep a lone pod, and so block the drain of its node.
+    minAvailable: placeholder(
+      `ternary 0 ${minAvailable} (and (lt (int ${value('replicaCount')}) 2) (eq (toString ${minAvailable}) "1"))`,
+    ),
     settings: Object.entries(operator.settings).map(([key, setting]) =>
       isSecret(setting) ? secretVariable(operator, key, setting) : plainVariable(key, setting),
     ),

@@ -77,7 +77,7 @@ function commonValues(operator: Operator, image = '') {
     'metrics.prometheusRule.labels': [option.labels, {}, 'Labels by which Prometheus finds it.'],
     'metrics.grafanaDashboard.enabled': [flag, false, 'With metrics on, adds a ConfigMap with a Grafana dashboard.'],
     'metrics.grafanaDashboard.labels': [option.labels, {}, 'Its labels beside `grafana_dashboard: "1"`.'],
-    'podDisruptionBudget.enabled': [flag, false, 'Adds a PodDisruptionBudget. With one replica it blocks a drain.'],
+    'podDisruptionBudget.enabled': [flag, false, 'Adds a PodDisruptionBudget. By default it lets a lone pod go.'],
     'podDisruptionBudget.minAvailable': [countOrPercent, 1, 'A count or a percentage of the pods.'],
     podAnnotations: [option.podAnnotations, {}, 'Annotations of the pods.'],
     env: [option.env, {}, 'Further variables, by name, such as HTTPS_PROXY.'],

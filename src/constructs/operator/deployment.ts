@@ -26,7 +26,11 @@ export function addDeployment(scope: Construct, plan: InstallPlan): void {
 export function addDisruptionBudget(scope: Construct, plan: InstallPlan): void {
   new k8s.KubePodDisruptionBudget(scope, 'disruption-budget', {
     metadata: metadataOf(plan, plan.names.deployment),
-    spec: { minAvailable: { value: plan.minAvailable }, selector: { matchLabels: plan.names.selector } },
+    spec: {
+      minAvailable: { value: plan.minAvailable },
+      unhealthyPodEvictionPolicy: 'AlwaysAllow',
+      selector: { matchLabels: plan.names.selector },
+    },
   });
 }
 

@@ -60,7 +60,7 @@ export interface InstallOptions<S extends Settings = Settings> extends Schedulin
   /** True by default. */
   readonly leaderElection?: boolean;
   readonly resources?: ResourceRequirements;
-  /** `true` keeps one pod available. */
+  /** `true` keeps one of several pods available. It lets a lone pod go, so that its node can be drained. */
   readonly podDisruptionBudget?: boolean | { readonly minAvailable: number | string };
   /** 8081 by default. */
   readonly probePort?: number;

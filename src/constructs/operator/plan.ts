@@ -79,7 +79,7 @@ export function planInstall(operator: Operator, options: InstallOptions = {}): I
     monitorTokenSecret: detailsOf(options.serviceMonitor).tokenSecret,
     ruleLabels: detailsOf(options.prometheusRule).labels,
     dashboardLabels: detailsOf(options.grafanaDashboard).labels,
-    minAvailable: detailsOf(options.podDisruptionBudget).minAvailable ?? 1,
+    minAvailable: detailsOf(options.podDisruptionBudget).minAvailable ?? ((options.replicas ?? 1) > 1 ? 1 : 0),
     settings: Object.entries(operator.settings).flatMap(([key, { env }]) => {
       const value = options.settings?.[key];
       return value === undefined ? [] : [variable(env, value)];

@@ -153,12 +153,16 @@ test.each([
 ])('the authAttributes %j are %j', (text, attributes) => expect(parseAttributes(text)).toEqual(attributes));
 
 test.each([
-  [{}, { minAvailable: 1 }],
+  [{}, { maxUnavailable: 1 }],
   [{ maxUnavailable: 0 }, { maxUnavailable: 0 }],
   [{ minAvailable: '50%', maxUnavailable: 1 }, { minAvailable: '50%' }],
 ])('a disruption budget of %j gives %j', (given, limit) => {
   const { of } = rendered(proxyKind, { podDisruptionBudget: { enabled: true, ...given } });
-  expect(of('PodDisruptionBudget').spec).toEqual({ ...limit, selector: of('Deployment').spec.selector });
+  expect(of('PodDisruptionBudget').spec).toEqual({
+    ...limit,
+    unhealthyPodEvictionPolicy: 'AlwaysAllow',
+    selector: of('Deployment').spec.selector,
+  });
 });
 
 test("a Proxy's token variables cannot be replaced", () => {
