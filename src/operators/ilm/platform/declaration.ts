@@ -5,6 +5,7 @@ import { isOfType, type KubeObject, type ResourceType, resourceType } from '../.
 import { API_VERSION, identity } from '../identity';
 import { POLICY_ACCESS } from '../shared/quota';
 import { CLIENT_AUTH_KINDS } from './edge-types';
+import { CLUSTER_LABEL } from './names';
 import type { Platform } from './schema';
 
 export const PLATFORM = resourceType<Platform>(API_VERSION, 'Platform', 'platforms');
@@ -70,6 +71,7 @@ export const platformDeclaration = {
   ],
   reads: [
     ...POLICY_ACCESS,
+    { type: builtin.PERSISTENT_VOLUME_CLAIM, labelSelector: CLUSTER_LABEL, metadataOnly: true },
     { type: ACME_ORDER, labelSelector, optional: true, metadataOnly: true },
     { type: foreign.VOLUME_SNAPSHOT, optional: true, metadataOnly: true },
   ],

@@ -4,6 +4,7 @@ import type { View } from '../../../core/view';
 import type { Forecast, RunningOperator } from '../../../definition/insight';
 import { withoutBorrowedAccounts } from '../shared/borrowed-accounts';
 import { keepBootstrap, refuseLaterBackup } from './backup/restore';
+import { keyGuards, requireEncryptionKey } from './controller/encryption-key';
 import { requireCredentials, requireTrustedCertificates } from './controller/secrets';
 import { isKeptUnrendered } from './controller/workloads';
 import { ENGINES } from './engines';
@@ -31,6 +32,7 @@ async function forecast(view: View<Platform>, { namespace: operatorNamespace }: 
   const facts = await observe(view, { version: route.to, operatorNamespace });
   const rendered = renderPlatform(platform, facts);
   requireCredentials({ platform, facts });
+  requireEncryptionKey({ platform, facts });
   requireTrustedCertificates({ platform, facts, rendered });
 
   const objects = allObjects({
@@ -43,7 +45,7 @@ async function forecast(view: View<Platform>, { namespace: operatorNamespace }: 
   const guarded = [RABBITMQ_VHOST, ...Object.values(ENGINES).map(({ type }) => type)];
   return {
     objects: withoutBorrowedAccounts(view, objects),
-    guards: foresee(platform, route, managedObjects<KubeObject>(view, guarded)),
+    guards: [...foresee(platform, route, managedObjects<KubeObject>(view, guarded)), ...keyGuards(facts.encryption!)],
     keeps: (child) => isKeptUnrendered(platform, rendered.pendingSecrets, child),
   };
 }

@@ -8,6 +8,7 @@ import { contentOfObject } from '../shared/content';
 import { computePolicyOf } from '../shared/quota';
 import type { Workload } from '../shared/rollout';
 import { edgesWithoutCrds } from './edge-types';
+import { observeKey } from './encryption/observe';
 import { observeDatabase } from './existing-database';
 import { WORKLOADS } from './names';
 import { type Facts, sourcesOf } from './render';
@@ -21,14 +22,17 @@ export type Choices = Pick<Facts, 'version' | 'operatorNamespace' | 'held' | 'ma
 export async function observe(view: View<Platform>, choices: Choices): Promise<Facts> {
   const readAll = async <T extends KubeObject>(type: ResourceType<T>, names: string[]) =>
     new Map(await Promise.all(names.map(async (name) => [name, await view.read(type, name)] as const)));
-  const sources = sourcesOf(view.object, choices.version);
+  const database = await observeDatabase(view);
+  const encryption = await observeKey(view, database, liveWorkloads(view, WORKLOADS.core)[0]);
+  const sources = sourcesOf(view.object, choices.version, encryption);
   const [secrets, configMaps] = await Promise.all([
     readAll(SECRET, sources.secrets),
     readAll(CONFIG_MAP, sources.configMaps),
   ]);
   return {
     ...choices,
-    database: await observeDatabase(view),
+    database,
+    encryption,
     policy: computePolicyOf(view),
     secret(name) {
       const secret = secrets.get(name);

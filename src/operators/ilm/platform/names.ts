@@ -26,12 +26,16 @@ export const OWN_GATEWAY = 'platform-edge';
 export const OIDC_CLIENT_ID = 'ilm';
 export const OIDC_SECRET_KEY = 'clientSecret';
 export const VERSION_ANNOTATION = 'otilm.com/platform-version';
+/** CloudNativePG puts it on a Cluster's volumes. */
+export const CLUSTER_LABEL = 'cnpg.io/cluster';
 
 const SUFFIXES = {
   database: 'db',
   databasePrimary: 'db-rw',
   databaseSecret: 'db-app',
   pooler: 'db-pooler',
+  encryptionKey: 'encryption-key',
+  encryptionRecord: 'encryption-record',
   broker: 'messaging',
   keycloak: 'keycloak',
   keycloakService: 'keycloak-service',

@@ -2,6 +2,7 @@ import type { Input, Needs } from '../../../definition/kind';
 import { referencedInputs } from '../shared/references';
 import type { Credentials } from '../shared/schema';
 import { brokerOf, databaseOf, loginOf, ownCredentials } from './connections';
+import { suppliedKey } from './encryption/sources';
 import * as features from './features';
 import type { Platform, PlatformSpec } from './schema';
 import { DEFAULT_VERSION, findVersion, type PlatformVersion, wantedVersion } from './versions';
@@ -51,6 +52,7 @@ function connectionInputs(platform: Platform, version: PlatformVersion): Input[]
   const apiKeyField = features.deployedProvisioning(spec) ? 'deploy.bootstrapSecretRef' : 'apiKeySecretRef';
   return [
     ...(features.isManaged(spec, 'database') ? [] : login('database.credentials', spec.database.credentials)),
+    ...key('database.encryptionKey', suppliedKey(spec)),
     ...key('database.tls.caSecretRef', databaseOf(platform).tls?.ca),
     ...key('messaging.tls.caSecretRef', brokerOf(platform, version).ca),
     ...(features.isManaged(spec, 'messaging') ? [] : login('messaging.credentials', spec.messaging.credentials)),

@@ -13,6 +13,7 @@ import { applyAdminCertificate, applyEdge, applyServiceMonitors } from './add-on
 import { reportAvailability, reportFailure } from './availability';
 import { reportCoreRegistration } from './core-registration';
 import { tearDown } from './deletion';
+import { holdCoreForKey, requireEncryptionKey, settleEncryptionKey } from './encryption-key';
 import { forgetHeldUpgrades } from './engine-upgrades';
 import { failureOf } from './faults';
 import { guardRetained } from './guard-retained';
@@ -37,12 +38,14 @@ const STEPS: readonly Step[] = [
   [reportLeftBehind],
   [reportUnmet],
   [applyInfrastructurePolicies],
+  [settleEncryptionKey],
   [convergeDatabase, 'ManagedDatabaseError'],
   [reportRestore],
   [keepBackups, 'ManagedDatabaseError'],
   [convergeBroker, 'ManagedMessagingError'],
   [convergeKeycloak, 'ManagedKeycloakError'],
   [requireCredentials],
+  [requireEncryptionKey],
   [reportWhiteSpace],
   [applyAuthDatabase, 'AuthDBSecretError'],
   [applyTrustedCertificates, 'TrustedCertsError'],
@@ -52,6 +55,7 @@ const STEPS: readonly Step[] = [
   [recordVersion],
   [forgetUsedBackup],
   [retireOtherKinds, 'WorkloadKindSwitchError'],
+  [holdCoreForKey],
   [applyWorkloads],
   [replaceStuckPods],
   [applyEdge],

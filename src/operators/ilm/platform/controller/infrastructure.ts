@@ -8,6 +8,7 @@ import { brokerSecretName, nameOf } from '../names';
 import { brokerTlsSecret } from '../render/broker-certificate';
 import { PARTLY_READY, stillServes } from './awaited';
 import { awaitChildren, firstObstacle, type Reasons } from './children';
+import { awaitKeyForDatabase } from './encryption-key';
 import { holdMajorUpgrade } from './engine-upgrades';
 import { type Gate, passGate, type Waiting } from './gates';
 import { missingKind } from './prerequisites';
@@ -43,7 +44,7 @@ function awaitPooler({ pass, platform }: Run): Waiting | undefined {
 export function convergeDatabase(run: Run): Promise<void> {
   const { pass, platform, rendered } = run;
   return passGate(run, DATABASE, isManaged(platform.spec, 'database'), async () => {
-    const missing = missingKind(run, rendered.database) ?? missingRestoreSource(run);
+    const missing = missingKind(run, rendered.database) ?? missingRestoreSource(run) ?? awaitKeyForDatabase(run);
     if (missing) return missing;
     const [cluster, ...others] = rendered.database;
     const schema = pass.isServed(CNPG_DATABASE) ? rendered.databaseSchema : [];

@@ -7,6 +7,7 @@ import { DEFAULT_REGISTRY, DEFAULT_REPOSITORY, resolveImage } from '../../shared
 import type { ComputePolicy } from '../../shared/quota';
 import type { Image } from '../../shared/schema';
 import type { EdgeController } from '../edge-trust';
+import type { KeyDecision } from '../encryption/decide';
 import type { ExistingDatabase } from '../existing-database';
 import { labelsOf } from '../names';
 import type { Platform, PlatformSpec } from '../schema';
@@ -32,6 +33,8 @@ export interface Facts {
   /** The edges whose own kinds the cluster lacks. */
   readonly edgesWithoutCrds?: readonly EdgeController[];
   readonly database?: ExistingDatabase;
+  /** When omitted, core gets the key that the spec suggests. */
+  readonly encryption?: KeyDecision;
   readonly policy?: ComputePolicy;
   /** As fetched from Keycloak. When omitted, the stored one stays. */
   readonly oidcClientSecret?: string;

@@ -10,6 +10,7 @@ import { CERTIFICATE_HEADER, nameOf, OIDC_SECRET_KEY } from '../names';
 import { brokerCa } from './broker-tls';
 import { type Context, imageOf, when } from './context';
 import { coreScripts, postStartScript, SCRIPTS_FOLDER } from './hook';
+import { encryptionKeyEnv } from './encryption';
 import { type ComponentPlan, probeTiming, scriptContainer, waitContainer } from './plan';
 import { containerPort, OPA_PORT, serviceUrl } from './ports';
 import { OPA_SIZE } from './resources';
@@ -80,6 +81,7 @@ function coreEnv(context: Context): EnvVar[] {
       PLATFORM_INSTANCE_ID: spec.core?.instanceId,
     }),
     ...keyEnv('TRUSTED_CERTIFICATES', trustedBundle(spec), true),
+    ...encryptionKeyEnv(context),
     ...keyEnv('PROVISIONING_API_KEY', provisioningApiKey(spec)),
     ...keyEnv('ADMIN_CERT', adminCertificate(spec), true),
     ...keyEnv('INTERNAL_OAUTH_SECRET', isManaged(spec, 'keycloak') ? oidc : undefined, true),

@@ -10,6 +10,7 @@ import { choosePostgresImage, type ImageChoice, newPostgresImage } from '../post
 import type { PlatformSpec } from '../schema';
 import { recoverySource, snapshotSettings } from './backups';
 import { type Context, objectOf, resourcesOf, when } from './context';
+import { withKeyRecord } from './encryption';
 import { withOverrides } from './overrides';
 import { clusterUnderQuota, poolerPod } from './resources';
 
@@ -83,7 +84,7 @@ export function renderDatabase(context: Context): KubeObject[] {
       backup: snapshotSettings(context),
     },
   );
-  const cluster = clusterUnderQuota(context, withOverrides(own, spec, 'database'));
+  const cluster = withKeyRecord(context, clusterUnderQuota(context, withOverrides(own, spec, 'database')));
   cluster.spec.imageName = clusterImage(spec, context.database).image;
   // CloudNativePG's budget never lets the primary go, and a lone primary has no standby to hand over to.
   if (cluster.spec.instances === 1) cluster.spec.enablePDB ??= false;

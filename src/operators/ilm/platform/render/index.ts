@@ -112,10 +112,15 @@ export function allObjects({ pendingSecrets, ...groups }: Rendered): KubeObject[
 }
 
 /** The names that rendering will look up, so that they can be read first. */
-export function sourcesOf(platform: Platform, version: PlatformVersion): { secrets: string[]; configMaps: string[] } {
+export function sourcesOf(
+  platform: Platform,
+  version: PlatformVersion,
+  encryption?: Facts['encryption'],
+): { secrets: string[]; configMaps: string[] } {
   const [secrets, configMaps] = [new Set<string>(), new Set<string>()];
   renderPlatform(platform, {
     version,
+    encryption,
     operatorNamespace: '',
     secret: (name) => void secrets.add(name),
     configMap: (name) => void configMaps.add(name),

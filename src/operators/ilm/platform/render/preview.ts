@@ -6,12 +6,15 @@ import { contentAmong } from '../../shared/content';
 import type { Workload } from '../../shared/rollout';
 import { brokerOf } from '../connections';
 import type { KeyRef } from '../features';
+import { expectedKey, startsEmpty, suppliedKey } from '../encryption/sources';
 import { needsOf } from '../needs';
 import type { Platform } from '../schema';
 import { findVersion, wantedVersion } from '../versions';
 import { allObjects, type Facts, renderPlatform } from '.';
 import { TRUST_STORE_KEY } from './broker-tls';
 import { SECRETS_CHECKSUM } from './checksums';
+import { when } from './context';
+import { renderKeySecret } from './encryption';
 
 const GENERATED_KEYS = ['username', 'password', 'ca.crt'];
 
@@ -59,5 +62,7 @@ export function previewPlatform(platform: Platform, peers: readonly KubeObject[]
   const rendered = renderPlatform(platform, facts);
   const { ca } = brokerOf(platform, facts.version);
   rendered.workloads.forEach(markSecretsChecksum);
-  return allObjects({ ...rendered, secrets: rendered.secrets.map((secret) => readable(secret, ca)) });
+  const isGenerated = startsEmpty(platform.spec) && !suppliedKey(platform.spec) && expectedKey(platform);
+  const key = when(isGenerated, renderKeySecret(platform, '<generated once, with the database>'));
+  return allObjects({ ...rendered, secrets: [...rendered.secrets, ...key].map((secret) => readable(secret, ca)) });
 }

@@ -91,6 +91,15 @@ const databaseTls = z.object({
   ...serverCa,
 });
 
+const encryptionKey = z.object({
+  secretRef: z.string().optional().describe('The Secret that holds it. Keep a copy, since no backup does.'),
+  key: z.string().optional().describe('Its key in that Secret; encryptionKey when omitted.'),
+  replaces: z
+    .string()
+    .optional()
+    .describe('Gives up the present key, named as the conditions name it. What it has encrypted becomes unreadable.'),
+});
+
 export const database = withRules(
   z.object({
     mode: mode('external uses a PostgreSQL server of yours; managed has CloudNativePG run one.'),
@@ -101,6 +110,11 @@ export const database = withRules(
     tls: databaseTls
       .optional()
       .describe('Insists on TLS to an external server. When omitted, TLS is used if the server offers it, unverified.'),
+    encryptionKey: encryptionKey
+      .optional()
+      .describe(
+        'Your own key for the secrets that core stores. A new managed database gets a generated one without it.',
+      ),
     managed: managedDatabase.optional().describe('The cluster to run in managed mode.'),
     pgBouncer: pgBouncer.optional().describe('The connection pooler of a managed database, which is on by default.'),
   }),
