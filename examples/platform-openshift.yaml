@@ -13,6 +13,9 @@ spec:
     mode: managed
     managed:
       storage: { size: 5Gi }
+  keycloak:
+    mode: managed
+    managed: {}
   edge:
     enabled: true
     type: route
@@ -22,3 +25,12 @@ spec:
       issuerRef: { name: company-ca, kind: ClusterIssuer }
   networkPolicy:
     monitoringNamespace: openshift-user-workload-monitoring
+  # A Route cannot ask for a client certificate, so the administrator has a password.
+  registerAdmin:
+    enabled: true
+    username: first-admin
+    name: First
+    lastName: Admin
+    email: pki-team@example.com
+    certificate: { enabled: false }
+    password: { enabled: true, secretRef: first-admin-password }

@@ -22,7 +22,8 @@ export default defineEnvironment({
         version: '2.19.0',
         deletionPolicy: 'Retain',
         highAvailability: { enabled: true },
-        common: { hostName: 'ilm.example.com' },
+        // The CA of the administrator's certificate, under the key ca.crt.
+        common: { hostName: 'ilm.example.com', trustedCertificates: { secretRef: 'ilm-admin-ca' } },
         database: {
           mode: 'managed',
           managed: { instances: 3, version: '18.1', storage: { size: '100Gi' } },

@@ -73,7 +73,7 @@ function assess(context: Context, chain = ''): AdminCertificate | undefined {
     certificate,
     certificatesIn(hasBundle ? trustedPem(context) : rootCertificates.join('')),
   );
-  const now = Date.now();
+  const now = (context.now ?? new Date()).getTime();
   const fault = endOf(certificate) <= now ? 'expired' : trusted <= now ? 'untrusted' : undefined;
   return { fingerprint: fingerprintOf(certificate), chain, until: trusted || endOf(certificate), fault };
 }

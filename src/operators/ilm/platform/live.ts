@@ -17,7 +17,10 @@ import type { Platform } from './schema';
 /** What exists of a Platform, as both the controller and `keelson diff` see it. */
 
 /** The facts that the controller decides. The others are observed. */
-export type Choices = Pick<Facts, 'version' | 'operatorNamespace' | 'held' | 'mayRestartCore' | 'oidcClientSecret'>;
+export type Choices = Pick<
+  Facts,
+  'version' | 'operatorNamespace' | 'now' | 'held' | 'mayRestartCore' | 'oidcClientSecret'
+>;
 
 export async function observe(view: View<Platform>, choices: Choices): Promise<Facts> {
   const readAll = async <T extends KubeObject>(type: ResourceType<T>, names: string[]) =>

@@ -3,17 +3,21 @@ import { after, done } from '../../../runtime/outcome';
 import { contentOfObject } from '../shared/content';
 import { converge, refuse, reportHealth, standaloneController } from '../shared/standalone-controller';
 import type { Fault } from '../shared/standalone-status';
+import { reportWhiteSpace } from '../shared/white-space';
 import { proxyDeclaration } from './declaration';
 import { planProxy } from './plan';
 import { tokenExpiry } from './token';
 
 export const proxyController = standaloneController(proxyDeclaration, planProxy, async (pass, plan, findInput) => {
-  const { name, tokenKey } = pass.object.spec.configTokenSecretRef;
+  const { name, tokenKey, signingKeyKey } = pass.object.spec.configTokenSecretRef;
   const token = contentOfObject(findInput('Secret', name)!)[tokenKey];
   if (!token?.length) {
     const message = `Secret ${name} has no token under the key ${tokenKey}. Add it, or change tokenKey.`;
     return refuse(pass, { reason: 'MissingTokenKey', message });
   }
+
+  const keys = [tokenKey, signingKeyKey];
+  await reportWhiteSpace(pass, [{ kind: 'Secret', name, keys, field: 'spec.configTokenSecretRef' }]);
 
   const { fault } = await converge(pass, plan, findInput);
   pass.setStatus({ observedVersion: plan.image.tag });

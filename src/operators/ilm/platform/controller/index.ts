@@ -22,10 +22,9 @@ import { applyInfrastructurePolicies } from './infrastructure-policies';
 import { reportLeftBehind } from './left-behind';
 import { type PlatformPass, Run } from './run';
 import { applyAuthDatabase, applyTrustedCertificates, requireCredentials } from './secrets';
-import { configureOidc, createAdministrator } from './sign-in';
+import { checkLogins, configureOidc, createAdministrator } from './sign-in';
 import { releaseCoreRestart, replaceStuckPods } from './stuck-pods';
 import { reportUnmet } from './unmet';
-import { reportWhiteSpace } from './white-space';
 import { applyConfiguration, applyWorkloads, prune, recordVersion, retireOtherKinds } from './workloads';
 
 /** A step, and the reason of Degraded when the API server refuses it for good. A step that only waits lets the next run. */
@@ -46,7 +45,7 @@ const STEPS: readonly Step[] = [
   [convergeKeycloak, 'ManagedKeycloakError'],
   [requireCredentials],
   [requireEncryptionKey],
-  [reportWhiteSpace],
+  [checkLogins],
   [applyAuthDatabase, 'AuthDBSecretError'],
   [applyTrustedCertificates, 'TrustedCertsError'],
   [configureOidc],

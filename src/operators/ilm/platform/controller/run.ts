@@ -26,7 +26,7 @@ export class Run {
   ) {}
 
   static async begin(pass: PlatformPass, route: Route, operatorNamespace: string): Promise<Run> {
-    const facts = await observe(pass, { version: route.from, operatorNamespace });
+    const facts = await observe(pass, { version: route.from, operatorNamespace, now: pass.now });
     return new Run(pass, pass.object, route, facts, renderPlatform(pass.object, facts));
   }
 

@@ -1,16 +1,17 @@
 import { findCondition, isTrue, isTrueAt } from '../../../../runtime/conditions';
 import { HttpError } from '../../../../runtime/http';
 import { readLogin, readSecretKey } from '../../shared/content';
+import { hasStrayWhiteSpace, reportWhiteSpace } from '../../shared/white-space';
 import { keycloakUrl } from '../connections';
 import { adminPassword, isManaged, realmOf } from '../features';
 import { AdministratorRefused, KeycloakAdmin } from '../keycloak-admin';
 import { nameOf, OIDC_CLIENT_ID, OIDC_SECRET_KEY, WORKLOADS } from '../names';
+import { needsOf } from '../needs';
 import { SECRETS_CHECKSUM } from '../render/checksums';
 import { type ClientUrls, clientUrls, isWildcard } from '../render/realm';
 import { PARTLY_READY } from './awaited';
 import { type Gate, passGate, type Waiting } from './gates';
 import type { Run } from './run';
-import { hasStrayWhiteSpace } from './white-space';
 
 /** What is done through Keycloak's admin API: once for each generation, and again after a failure. */
 
@@ -26,6 +27,12 @@ const ADMINISTRATOR: Gate = {
 const SESSION_LIMIT_MS = 10_000;
 const IMPORT_POLL_MS = 5_000;
 const RETRY_MS = 15_000;
+
+export function checkLogins({ pass, platform }: Run): Promise<void> {
+  const { enabled, username } = platform.spec.registerAdmin ?? {};
+  const fields = { 'spec.registerAdmin.username': enabled ? username : undefined };
+  return reportWhiteSpace(pass, needsOf(platform).inputs ?? [], fields);
+}
 
 export function configureOidc(run: Run): Promise<void> {
   const { platform } = run;

@@ -36,6 +36,8 @@ export interface Facts {
   /** When omitted, core gets the key that the spec suggests. */
   readonly encryption?: KeyDecision;
   readonly policy?: ComputePolicy;
+  /** The time by which certificates are judged; the present when omitted. */
+  readonly now?: Date;
   /** As fetched from Keycloak. When omitted, the stored one stays. */
   readonly oidcClientSecret?: string;
   /** Workloads to keep at zero pods. */

@@ -31,7 +31,7 @@ export function trustedPem(context: Context): string | undefined {
   if (ownPem === undefined) return undefined;
   // The user's bundle may be this very Secret, which would otherwise grow, and restart core, on every pass.
   const bundle = [ownPem, current && !ownPem.includes(current) ? current : ''].filter(Boolean).join('\n');
-  const now = Date.now();
+  const now = (context.now ?? new Date()).getTime();
   return chains.reduce<string>((pem, chain) => withAuthorities(pem, chain, now), bundle);
 }
 
