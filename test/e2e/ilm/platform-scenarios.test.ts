@@ -47,7 +47,8 @@ describeWith(RIG_NEEDS, 'the Platform controller', () => {
         cloudNativePg: () => scene.sees(DEPLOYMENT, 'ilm-db-pooler'),
         certManager: () => scene.sees(SECRET, 'admin-certificate-secret'),
         rabbitMq: () => scene.sees(types.RABBITMQ_CLUSTER, 'ilm-messaging', { status: { conditions: [{}] } }),
-        rabbitMqTopology: () => scene.sees(SECRET, 'ilm-messaging-core-user-credentials'),
+        rabbitMqTopology: () =>
+          scene.sees(types.RABBITMQ_VHOST, 'ilm-messaging-default-vhost', { status: { conditions: [{}] } }),
       };
       for (const name of order) rig.withhold(scene, name);
       await scene.create();

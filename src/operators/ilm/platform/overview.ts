@@ -26,8 +26,12 @@ function labelled(kinds: readonly ResourceType[], selector?: string, onlyInTroub
   return kinds.map((type) => ({ type, labelSelector, judge: verdictOf, onlyInTrouble }));
 }
 
+function certificates(components: string): PartObjects[] {
+  const selector = `app.kubernetes.io/component ${components}`;
+  return [...labelled([types.ISSUER], selector, true), ...labelled([types.CERTIFICATE], selector)];
+}
+
 function partsOf(platform: Platform): Part[] {
-  const [ofAdministrator, ofEdge] = ['=', '!='].map((is) => `app.kubernetes.io/component${is}register-admin`);
   return [
     {
       group: INFRASTRUCTURE,
@@ -46,6 +50,7 @@ function partsOf(platform: Platform): Part[] {
       objects: [
         named(types.RABBITMQ_CLUSTER, nameOf(platform, 'broker')),
         ...labelled(TOPOLOGY_KINDS, undefined, true),
+        ...certificates('in (messaging-tls)'),
       ],
     },
     {
@@ -62,8 +67,8 @@ function partsOf(platform: Platform): Part[] {
       name: 'edge',
       condition: 'EdgeReady',
       objects: [
-        ...labelled([types.ISSUER], ofEdge, true),
-        ...labelled([types.CERTIFICATE, types.GATEWAY, types.HTTP_ROUTE, types.OPENSHIFT_ROUTE], ofEdge),
+        ...certificates('notin (register-admin, messaging-tls)'),
+        ...labelled([types.GATEWAY, types.HTTP_ROUTE, types.OPENSHIFT_ROUTE]),
       ],
     },
     { group: ACCESS, name: 'single sign-on', condition: 'OIDCConfigured' },
@@ -71,7 +76,7 @@ function partsOf(platform: Platform): Part[] {
       group: ACCESS,
       name: "administrator's certificate",
       condition: 'AdminCertReady',
-      objects: [...labelled([types.ISSUER], ofAdministrator, true), ...labelled([types.CERTIFICATE], ofAdministrator)],
+      objects: certificates('in (register-admin)'),
     },
     { group: ACCESS, name: "administrator's account", condition: 'AdminUserReady' },
     { group: ACCESS, name: 'sign-in by certificate', condition: 'AdminCertUsable' },

@@ -70,7 +70,7 @@ export async function applyOrExplain(run: Run, objects: KubeObject[], retain = f
     if (error instanceof ForeignObjectError) return { reason: 'BackupRefused', message: error.message };
     if (!(error instanceof ApplyError)) return webhookSilence(run, error);
     run.lookAgainIn(RETRY_MS);
-    const message = `The ${error.object.kind} was refused (${error.reason}). CloudNativePG must be restarted if the snapshot CRDs were installed after it.`;
+    const message = `The ${error.object.kind} was refused (${error.denial ?? error.reason}). CloudNativePG must be restarted if the snapshot CRDs were installed after it.`;
     return { reason: 'BackupRefused', message };
   }
 }
