@@ -6,10 +6,11 @@ import type { KubeObject } from './objects';
  */
 const INSTANCE_LABEL = 'app.kubernetes.io/instance';
 
-/** These tell Argo CD never to delete the object, and not to count it as a difference from git. */
+/** These tell Argo CD never to delete the object, and to leave it out of the Application's sync status and health. */
 export const PRUNE_GUARD: Readonly<Record<string, string>> = {
   'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false',
   'argocd.argoproj.io/compare-options': 'IgnoreExtraneous',
+  'argocd.argoproj.io/ignore-healthcheck': 'true',
 };
 
 function isExposed({ metadata }: KubeObject): boolean {
@@ -20,7 +21,8 @@ function isExposed({ metadata }: KubeObject): boolean {
 export function guardedAnnotations({ metadata: { annotations } }: KubeObject): Record<string, string> {
   const guards = Object.entries(PRUNE_GUARD).map(([key, options]) => {
     const own = annotations?.[key];
-    return [key, own && own !== options ? `${options},${own}` : options] as const;
+    const isList = key.endsWith('-options');
+    return [key, isList && own && own !== options ? `${options},${own}` : own || options] as const;
   });
   return { ...annotations, ...Object.fromEntries(guards) };
 }

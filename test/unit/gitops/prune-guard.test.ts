@@ -19,6 +19,9 @@ test('a retained child is guarded, and keeps its own options', () => {
 test('a live object is patched only where it has the label, no owner and no such annotation', () => {
   expect([stamped(true), stamped(false), child({ labels: {} })].map(pruneGuardPatch)).toEqual(Array(3).fill(undefined));
   expect(pruneGuardPatch(child({ annotations: { [SYNC]: 'Prune=confirm' } }))).toEqual({
-    metadata: { uid: '2', annotations: { [COMPARE]: 'IgnoreExtraneous' } },
+    metadata: {
+      uid: '2',
+      annotations: { [COMPARE]: 'IgnoreExtraneous', 'argocd.argoproj.io/ignore-healthcheck': 'true' },
+    },
   });
 });
