@@ -15,11 +15,11 @@ export const POLICY_FLAGS = {
   'runtime-config': 'admissionregistration.k8s.io/v1beta1=true',
 };
 
-/** Changes a new pod's first container. Values are CEL. */
-function podPolicy(name: string, condition: string, fields: Record<string, string>): any[] {
+/** Changes the first container in a new pod's list. Values are CEL. */
+function podPolicy(name: string, condition: string, fields: Record<string, string>, list = 'containers'): any[] {
   const apiVersion = 'admissionregistration.k8s.io/v1beta1';
   const patches = Object.entries(fields).map(
-    ([field, value]) => `JSONPatch{op: 'add', path: '/spec/containers/0/${field}', value: ${value}}`,
+    ([field, value]) => `JSONPatch{op: 'add', path: '/spec/${list}/0/${field}', value: ${value}}`,
   );
   const spec = {
     matchConstraints: {
@@ -48,6 +48,12 @@ export const POD_POLICIES = [
     image: `'${NODE_IMAGE}'`,
     ...PATIENT_PROBE,
   }),
+  ...podPolicy(
+    'node-init-image',
+    `has(object.spec.initContainers) && object.spec.initContainers[0].image.startsWith('docker.io/library/node:')`,
+    { image: `'${NODE_IMAGE}'` },
+    'initContainers',
+  ),
   ...podPolicy('cert-manager', `object.spec.containers[0].name == 'cert-manager-webhook'`, PATIENT_PROBE),
   ...podPolicy('cloudnative-pg', `request.namespace == '${CATALOG.cloudNativePg.namespace}'`, {
     imagePullPolicy: `'IfNotPresent'`,
