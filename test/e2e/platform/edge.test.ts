@@ -1,11 +1,11 @@
 import { X509Certificate } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { CONFIG_MAP, DEPLOYMENT, INGRESS, SECRET, SERVICE } from '../../../src/core/builtin-types';
-import { CERTIFICATE, ISSUER } from '../../../src/core/foreign-types';
+import { CERTIFICATE, ISSUER, OPENSHIFT_ROUTE } from '../../../src/core/foreign-types';
 import { toCrd } from '../../../src/definition/crd';
 import { ilm } from '../../../src/operators/ilm/definition';
 import { PLATFORM } from '../../../src/operators/ilm/platform/declaration';
-import { TRAEFIK_TLS_OPTION } from '../../../src/operators/ilm/platform/edge-types';
+import { CLIENT_TRAFFIC_POLICY, TRAEFIK_TLS_OPTION } from '../../../src/operators/ilm/platform/edge-types';
 import { labelsOf } from '../../../src/operators/ilm/platform/names';
 import { PAUSED, stampChild } from '../../../src/runtime/stamp';
 import { ControlPlane } from '../../../src/testing/control-plane';
@@ -18,6 +18,7 @@ import { conditionOf, IlmScene } from '../../support/ilm-scene';
 import { certificateCoreReads, runEcho, runKong, send } from '../../support/kong';
 import { describeWith, upstreamPath } from '../../support/needs';
 import { REAL_CERT_MANAGER, runCertManager } from '../../support/real-controllers/cert-manager';
+import { smallCrds } from '../../support/small-crds';
 import { issueCertificate } from '../../support/upstream-operators/x509';
 
 const NEEDS = ['etcd', 'kube-apiserver', 'traefik', 'nginx', ...REAL_CERT_MANAGER] as const;
@@ -87,10 +88,14 @@ describeWith(NEEDS, 'the edge, with the real cert-manager and Traefik in front o
   });
 
   async function prepare(spec: object): Promise<IlmScene> {
-    const plain = { database: { tls: null }, messaging: { tls: null }, common: null, registerAdmin: null };
+    const plain = {
+      database: { tls: null, encryptionKey: null },
+      messaging: { tls: null },
+      common: null,
+      registerAdmin: null,
+    };
     const scene = await IlmScene.prepare(plane, PLATFORM, 'platform-external', { ...plain, ...spec });
     for (const name of ['database-login', 'broker-login']) await scene.secret(name, { username: 'app', password: 'p' });
-    await scene.secret('encryption-key', { encryptionKey: 'k' });
     scene.resource.spec.edge.host = `${scene.namespace}.example.com`;
     return scene;
   }
@@ -181,6 +186,30 @@ describeWith(NEEDS, 'the edge, with the real cert-manager and Traefik in front o
     });
     expect(conditionOf(live, 'CertificateSignIn').message).toContain('spec.edge.listenerClientAuth');
     expect(await scene.list(TRAEFIK_TLS_OPTION)).toEqual([]);
+  }, 300_000);
+
+  test('Envoy Gateway gets its policy once the kind exists, and its refusal of the policy shows', async () => {
+    const scene = await prepare(trusting({ type: 'gatewayAPI', gatewayAPI: { gatewayClassName: 'eg' } }));
+    await scene.secret('company-ca', { 'ca.crt': COMPANY.cert });
+    await scene.create();
+    await scene.shows({ CertificateSignIn: 'False EdgeCRDsMissing' });
+    await plane.apply(smallCrds(CLIENT_TRAFFIC_POLICY));
+    await scene.shows({ CertificateSignIn: 'True EdgeTrusted' });
+    const { metadata } = await scene.sees(CLIENT_TRAFFIC_POLICY, 'platform-edge');
+    const conditions = [{ type: 'Accepted', status: 'False', reason: 'Conflicted', message: 'another has attached' }];
+    const status = { ancestors: [{ conditions }] };
+    await plane.client.patch(CLIENT_TRAFFIC_POLICY, metadata, { status }, { subresource: 'status' });
+    await scene.shows({ CertificateSignIn: 'False EdgeAsksForNoCertificate' });
+  }, 300_000);
+
+  test("OpenShift's own schema accepts the Route that passes a certificate", async () => {
+    await plane.apply(crdsIn('openshift'));
+    const scene = await prepare(trusting({ type: 'route', listenerClientAuth: 'existing' }));
+    await scene.secret('company-ca', { 'ca.crt': COMPANY.cert });
+    await scene.create();
+    const spec = { httpHeaders: { actions: { request: [{ action: { type: 'Set' } }] } } };
+    await scene.sees(OPENSHIFT_ROUTE, 'ilm-platform-core', { spec });
+    await scene.sees(CERTIFICATE, EDGE_SECRET, { status: { revision: 1 } });
   }, 300_000);
 
   test("the Certificate that cert-manager's shim made is taken over, and not reissued", async () => {
