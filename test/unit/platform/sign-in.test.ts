@@ -3,12 +3,13 @@ import { join } from 'node:path';
 import { loadStack, stackNames } from '../../../src/constructs/stacks';
 import { PACKAGE_ROOT } from '../../../src/definition/package';
 import { admit } from '../../../src/definition/validation/admit';
+import { reportAdminCertificate } from '../../../src/operators/ilm/platform/controller/admin-certificate';
 import { checkLogins } from '../../../src/operators/ilm/platform/controller/sign-in';
 import { edgeTrust } from '../../../src/operators/ilm/platform/edge-trust';
 import * as features from '../../../src/operators/ilm/platform/features';
 import { platformKind } from '../../../src/operators/ilm/platform/kind';
 import { needsOf } from '../../../src/operators/ilm/platform/needs';
-import { certificatesIn, endOf, trustedUntil } from '../../../src/operators/ilm/platform/x509';
+import { certificatesIn, endOf, fingerprintOf, trustedUntil } from '../../../src/operators/ilm/platform/x509';
 import { fillTemplate } from '../../../src/scaffold/template';
 import { readObjects } from '../../../src/yaml/files';
 import { IlmCore } from '../../support/ilm-core';
@@ -105,6 +106,25 @@ test("a former CA is trusted until the administrator's certificate from it expir
       ],
     );
   expect([trustedOn(49), trustedOn(51)]).toEqual([`${current.cert}\n${root.cert}`, current.cert]);
+});
+
+test.each([
+  ['a new database', -1, { created: -1 }, false, true],
+  ['a kept database', -1, { created: -2 }, false, 'Unknown'],
+  ['a restored database', -1, { created: -1, recovery: {} }, false, 'Unknown'],
+  ['a restored database, when it was asked for', -1, { created: -1, recovery: {} }, true, true],
+  ['a kept database, when it was kept too', 1, { created: -2 }, false, true],
+])("the administrator's certificate is judged beside %s", (_, day, { created, ...bootstrap }, isAskedFor, status) => {
+  const fingerprint = fingerprintOf(certificatesIn(admin.cert)[0]!);
+  const asked = isAskedFor ? { registerAdmin: { certificate: { fingerprint } } } : {};
+  const platform = platformWith(given.MANAGED_DATABASE, given.GENERATED_ADMIN, asked);
+  platform.metadata.creationTimestamp = inDays(day).toISOString();
+  const cluster = { metadata: { creationTimestamp: inDays(created).toISOString() }, spec: { bootstrap } };
+  if (created === day) cluster.metadata.creationTimestamp = platform.metadata.creationTimestamp;
+  const pass = { now: new Date(), get: () => cluster, setStatus() {}, setCondition: jest.fn() };
+  const registered = { fingerprint, chain: admin.cert, until: inDays(50).getTime() };
+  reportAdminCertificate({ pass, platform, lookAgainIn() {} } as any, { registered, isDue: false });
+  expect(pass.setCondition.mock.calls).toMatchObject([[{ type: 'AdminCertUsable', status }]]);
 });
 
 test("beside the user's issuer, the user's Secret trusted-certificates is not written", () => {

@@ -1,11 +1,14 @@
-import { timestamp } from '../../../../core/time';
+import { CNPG_CLUSTER } from '../../../../core/foreign-types';
+import { createdAt, timestamp } from '../../../../core/time';
 import { type AdminCertificate, requestedFingerprint, type Standing } from '../administrator';
-import { adminCertificate } from '../features';
+import { adminCertificate, isManaged } from '../features';
+import { nameOf } from '../names';
+import { certificatesIn } from '../x509';
 import type { Waiting } from './gates';
 import type { Run } from './run';
 
 /**
- * Says whether the registered certificate still signs in, and what a renewal waits for. Available does not wait for
+ * Says whether the registered certificate is still valid and trusted, and what a renewal waits for. Available does not wait for
  * this: long after the start, others may administer the platform.
  */
 
@@ -35,14 +38,27 @@ export function reportAdminCertificate(run: Run, standing: Standing | undefined)
   if (next) run.lookAgainIn(next);
 
   const which = "The administrator's certificate";
-  const lasts = `${which} signs in until ${notAfter}.`;
+  const lasts = `${which} is valid and trusted until ${notAfter}.`;
   const fault = faultOf(registered, which);
   const renewal = renewalOf(run, standing);
+  if (!fault && !renewal && isUnconfirmed(run, registered)) {
+    const message = `${which} is newer than the database, which may know another. Set ${FIELD} to ${fingerprint}.`;
+    return pass.setCondition({ type: CONDITION, status: 'Unknown', reason: 'CertificateUnconfirmed', message });
+  }
   const expiring = left <= WARNING_MS ? { reason: 'CertificateExpiring', message: 'Renew it.' } : undefined;
   const concern = fault ?? renewal ?? expiring;
   const message = [fault?.message ?? lasts, (renewal ?? (fault ? undefined : expiring))?.message].join(' ').trim();
   pass.setCondition({ type: CONDITION, status: !fault, reason: concern?.reason ?? 'CertificateRegistered', message });
   if (concern) pass.event('Warning', concern.reason, message);
+}
+
+/** The hook leaves a database alone that has been set up, as one may be that this Platform restored or took up. */
+function isUnconfirmed({ pass, platform }: Run, { fingerprint, chain }: AdminCertificate): boolean {
+  const { spec } = platform;
+  const cluster = isManaged(spec, 'database') && pass.get(CNPG_CLUSTER, nameOf(platform, 'database'));
+  const hasEarlierData = cluster && (cluster.spec.bootstrap?.recovery ?? createdAt(cluster) < createdAt(platform));
+  const isNew = Date.parse(certificatesIn(chain)[0]!.validFrom) >= createdAt(platform);
+  return Boolean(hasEarlierData) && isNew && requestedFingerprint(spec) !== fingerprint;
 }
 
 function renewalOf({ platform: { spec } }: Run, { supplied, registered, isDue }: Standing): Waiting | undefined {
