@@ -1,6 +1,7 @@
 import { DEPLOYMENT, POD } from '../../../src/core/builtin-types';
 import * as foreign from '../../../src/core/foreign-types';
 import { canonicalJson } from '../../../src/core/json';
+import { CLIENT_AUTH_KINDS } from '../../../src/operators/ilm/platform/edge-types';
 import type { Platform } from '../../../src/operators/ilm/platform/schema';
 import { ControlPlane } from '../../../src/testing/control-plane';
 import { eventually } from '../../../src/testing/eventually';
@@ -23,7 +24,10 @@ describeWith(
 
     beforeAll(async () => {
       const types = Object.entries(foreign).flatMap(([name, type]) => (RENDERED_KINDS.test(name) ? [type] : []));
-      cluster = await ControlPlane.start({ crds: upstreamCrds(...types), controllers: false });
+      cluster = await ControlPlane.start({
+        crds: upstreamCrds(...types, ...CLIENT_AUTH_KINDS.traefik),
+        controllers: false,
+      });
       namespace = await cluster.namespace('platform', { 'pod-security.kubernetes.io/enforce': 'restricted' });
     });
     afterAll(() => cluster?.stop());
