@@ -13,6 +13,7 @@ const level = (name) => ({
 
 module.exports = {
   projects: ['unit', 'snapshot', 'cluster', 'e2e', 'faults'].map(level),
+  testSequencer: '<rootDir>/test/support/sequencer.js',
   testTimeout: 240_000,
   // Tests mostly wait for servers, so no core is kept for jest itself.
   maxWorkers: '100%',

@@ -1,6 +1,6 @@
 import { chownSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { PERSISTENT_VOLUME_CLAIM, POD } from '../../../src/core/builtin-types';
+import { NODE, PERSISTENT_VOLUME_CLAIM, POD } from '../../../src/core/builtin-types';
 import { resourceType } from '../../../src/core/objects';
 import { readyStatus, repeat, type StandIn } from '../../../src/testing/kubelet';
 import { CATALOG } from '../../../src/upstream/catalog';
@@ -65,8 +65,8 @@ export const POD_POLICIES = [
 ];
 
 /**
- * Stands in for the scheduler and a volume provisioner. A pod with one of these images runs on the node, and any
- * other is reported ready without running.
+ * Stands in for the scheduler and a volume provisioner. A pod with one of these images runs on the node, unless that
+ * is cordoned. Any other pod is reported ready without running.
  */
 export function placePods(node: NodeRig, realImages: readonly string[]): StandIn {
   const { client } = node;
@@ -96,6 +96,7 @@ export function placePods(node: NodeRig, realImages: readonly string[]): StandIn
     if (![...containers, ...initContainers].some(({ image }) => realImages.includes(image))) {
       return client.patch(POD, pod, { status: readyStatus(pod) }, { subresource: 'status' });
     }
+    if ((await client.get(NODE, { name: 'node' })).spec?.unschedulable) return undefined;
     for (const { persistentVolumeClaim: claim } of volumes) if (claim) await provideVolume(namespace, claim.claimName);
     const binding = { apiVersion: 'v1', kind: 'Binding', metadata: { name }, target: { name: 'node' } };
     return client.post(POD, pod, 'binding', binding);

@@ -1,7 +1,4 @@
-import { once } from 'node:events';
-import { createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
-import { json } from 'node:stream/consumers';
 import { createSecureContext } from 'node:tls';
 import { ENDPOINT_SLICE, SECRET, SERVICE } from '../../../src/core/builtin-types';
 import { KEYCLOAK } from '../../../src/core/foreign-types';
@@ -10,7 +7,7 @@ import { CATALOG } from '../../../src/upstream/catalog';
 import type { NodeRig } from '../node-rig';
 import { NODE_IP } from '../node-rig/configuration';
 import type { KeycloakDouble } from '../upstream-operators/keycloak-double';
-import { topologyRefusal } from '../upstream-operators/topology-webhook';
+import { listenAsTopologyWebhook } from '../upstream-operators/topology-webhook';
 
 /** Sends a Service's traffic to a port of the node. */
 function route({ client }: NodeRig, { namespace, name, uid }: any, port: { name?: string; port: number }) {
@@ -59,20 +56,9 @@ export async function serveTopologyWebhook(node: NodeRig): Promise<StandIn> {
     const { data } = await node.client.get(SECRET, { namespace, name: 'webhook-server-cert' });
     return createSecureContext({ cert: atob(data!['tls.crt']!), key: atob(data!['tls.key']!) });
   };
-  const server = createServer(
-    { SNICallback: (_name, use) => void context().then((found) => use(null, found), use) },
-    async (request, response) => {
-      const review: any = await json(request).catch(() => undefined);
-      if (!review) return;
-      const { uid, object, oldObject } = review.request;
-      const message = topologyRefusal(object, oldObject);
-      const answer = { uid, allowed: !message, status: message && { code: 403, reason: 'Forbidden', message } };
-      response.setHeader('content-type', 'application/json');
-      response.end(JSON.stringify({ apiVersion: review.apiVersion, kind: review.kind, response: answer }));
-    },
-  );
-  server.keepAliveTimeout = 0;
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const server = await listenAsTopologyWebhook({
+    SNICallback: (_name, use) => void context().then((found) => use(null, found), use),
+  });
   const { port } = server.address() as AddressInfo;
   node.relayIn(port);
 

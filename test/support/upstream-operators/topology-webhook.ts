@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer } from 'node:https';
+import { createServer, type Server, type ServerOptions } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { isDeepStrictEqual } from 'node:util';
@@ -55,10 +55,9 @@ export function topologyRefusal({ kind, metadata, spec }: any, old?: any): strin
   return invalid.length > 1 ? `[${invalid.join(', ')}]` : invalid[0];
 }
 
-/** Serves the topology operator's admission webhook on loopback, for the whole cluster, until it is stopped. */
-export async function playTopologyWebhook(client: KubeClient): Promise<StandIn> {
-  const pair = issueCertificate({ commonName: 'webhook', ipAddresses: ['127.0.0.1'], isCA: true });
-  const server = createServer(pair, async (request, response) => {
+/** Answers admission reviews on a free loopback port. */
+export async function listenAsTopologyWebhook(tls: ServerOptions): Promise<Server> {
+  const server = createServer(tls, async (request, response) => {
     const review: any = await json(request).catch(() => undefined);
     if (!review) return;
     const { uid, object, oldObject } = review.request;
@@ -70,6 +69,13 @@ export async function playTopologyWebhook(client: KubeClient): Promise<StandIn> 
   // The API server does not repeat a call whose idle connection was closed under it.
   server.keepAliveTimeout = 0;
   await once(server.listen(0, '127.0.0.1'), 'listening');
+  return server;
+}
+
+/** Serves the topology operator's admission webhook on loopback, for the whole cluster, until it is stopped. */
+export async function playTopologyWebhook(client: KubeClient): Promise<StandIn> {
+  const pair = issueCertificate({ commonName: 'webhook', ipAddresses: ['127.0.0.1'], isCA: true });
+  const server = await listenAsTopologyWebhook(pair);
   const webhooks = Object.keys(RULES).map((kind) => ({
     name: `v${kind.toLowerCase()}.kb.io`,
     admissionReviewVersions: ['v1'],
