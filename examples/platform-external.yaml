@@ -9,6 +9,8 @@ spec:
     host: db.example.com
     name: certificates
     credentials: { secretRef: database-login }
+    # Core encrypts its stored secrets with this. Make it once, and keep a copy.
+    encryptionKey: { secretRef: database-key }
     tls: { mode: verify-full, caSecretRef: database-ca }
   messaging:
     host: broker.example.com

@@ -16,6 +16,7 @@ export default defineEnvironment({
           host: 'postgres.staging.example.com',
           name: 'ilm',
           credentials: { secretRef: 'ilm-database' },
+          encryptionKey: { secretRef: 'ilm-database-key' },
           tls: { mode: 'verify-full', caSecretRef: 'ilm-database-ca' },
         },
         messaging: { mode: 'managed', managed: { version: '4.3.1', storage: { size: '5Gi' } } },

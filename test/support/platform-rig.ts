@@ -98,6 +98,7 @@ export class PlatformRig {
   async external(spec = {}) {
     const plain = { database: { tls: null }, common: null, edge: null, registerAdmin: null };
     const scene = await IlmScene.prepare(this.plane, PLATFORM, 'platform-external', { ...plain, ...spec });
+    if (!(spec as any).database?.encryptionKey) delete scene.resource.spec.database.encryptionKey;
     await scene.secret('database-login', { username: 'app', password: 'first-password' });
     await scene.secret('broker-login', { username: 'app', password: 'first-password' });
     return scene;

@@ -128,7 +128,7 @@ describeWith(RIG_NEEDS, 'the quickstart Platform, on a cluster with no upstream 
   });
 
   test('a new edge and host wait for the Gateway API, replace the Ingress and reach Keycloak', async () => {
-    const metrics = { enabled: true, serviceMonitor: { enabled: true } };
+    const metrics = { enabled: true, path: '/api/v1/prometheus', serviceMonitor: { enabled: true } };
     await scene.change({
       edge: { type: 'gatewayAPI', host: 'new.example.com', gatewayAPI: { gatewayClassName: 'c' } },
       core: { metrics },

@@ -5,6 +5,7 @@ import { DEPLOYMENT, NAMESPACE } from '../../../src/core/builtin-types';
 import * as types from '../../../src/core/foreign-types';
 import { ilm } from '../../../src/operators/ilm/definition';
 import { PLATFORM } from '../../../src/operators/ilm/platform/declaration';
+import { fingerprintOf } from '../../../src/operators/ilm/platform/encryption/fingerprint';
 import { begin } from '../../../src/operators/ilm/platform/migration/machine';
 import { PROXY } from '../../../src/operators/ilm/proxy/declaration';
 import { selfSignedCertificate } from '../../../src/runtime/self-signed';
@@ -47,7 +48,11 @@ describeWith([...RIG_NEEDS, 'kubectl'], "a Platform's backups", () => {
 
   /** Ends a Backup as CloudNativePG would. */
   async function end(scene: IlmScene, name: string, phase = 'completed', daysAgo = 0): Promise<void> {
-    await scene.put(VOLUME_SNAPSHOT, name, { spec: { source: { persistentVolumeClaimName: 'ilm-db-1' } } });
+    const labels = (await scene.find(CNPG_CLUSTER, 'ilm-db'))?.spec.backup?.volumeSnapshot.labels;
+    await scene.put(VOLUME_SNAPSHOT, name, {
+      metadata: { name, namespace: scene.namespace, labels },
+      spec: { source: { persistentVolumeClaimName: 'ilm-db-1' } },
+    });
     const stoppedAt = new Date(Date.now() - daysAgo * DAY_MS).toISOString();
     const status = {
       phase,
@@ -215,7 +220,12 @@ describeWith([...RIG_NEEDS, 'kubectl'], "a Platform's backups", () => {
       }
     }
 
-    const { status } = await scene.shows({ ...RUNNING, DatabaseRestored: 'True Restored', Paused: undefined });
+    const { status } = await scene.shows({
+      ...RUNNING,
+      DatabaseRestored: 'True Restored',
+      EncryptionKeyReady: 'True PrivateKey',
+      Paused: undefined,
+    });
     expect([status.observedVersion, await coreImage()]).toEqual(['2.18.0', expect.stringMatching(/:2\.18\.0$/)]);
     await scene.sees(CNPG_CLUSTER, 'ilm-db', { spec: { bootstrap: { recovery: { backup: { name: second } } } } });
     await scene.sees(types.KEYCLOAK, 'ilm-keycloak', { spec: { instances: 1 } });
@@ -245,6 +255,21 @@ describeWith([...RIG_NEEDS, 'kubectl'], "a Platform's backups", () => {
         await scene.shows({ ...RUNNING, DatabaseRestored: 'True Restored' });
       },
     );
+
+    test('a keyed backup waits for its key, before any database or core is made', async () => {
+      const scene = await create({ restore: { backup: 'last' }, backup: NIGHTLY }, { version: '2.19.0' });
+      const labels = { 'otilm.com/encryption-key': await fingerprintOf('password-value') };
+      await scene.put(VOLUME_SNAPSHOT, 'last', { spec: { source: { persistentVolumeClaimName: 'ilm-db-1' } } });
+      await scene.patch(VOLUME_SNAPSHOT, 'last', { metadata: { labels } });
+      await scene.secret('ilm-encryption-key', { encryptionKey: 'another' });
+      await taken(scene, 'last', 'completed', 0, {});
+      await scene.shows({ DatabaseReady: 'False WaitingForKey', Degraded: undefined });
+      expect([await scene.list(CNPG_CLUSTER), await scene.find(DEPLOYMENT, 'core')]).toEqual([[], undefined]);
+
+      await scene.secret('ilm-encryption-key', { encryptionKey: 'password-value' });
+      await scene.shows({ ...RUNNING, DatabaseRestored: 'True Restored', EncryptionKeyReady: 'True PrivateKey' });
+      await scene.sees(CNPG_CLUSTER, 'ilm-db', { spec: { backup: { volumeSnapshot: { labels } } } });
+    });
 
     test("someone else's schedule of the same name is left alone, and so are its backups", async () => {
       const scene = await create({});

@@ -9,6 +9,7 @@ const WITHOUT_EFFECT: [RegExp, string][] = [
   [/^deletionPolicy$/, 'steers deletion'],
   [/\.managed\.upgradeAcknowledged$/, 'steers upgrades'],
   [/^messaging\.(migrationAcknowledgedForVersion|managed\.(drainTimeout|forceCutoverForVersion))$/, 'steers upgrades'],
+  [/^database\.encryptionKey\.replaces$/, 'steers a change of key'],
   [/^messaging\.brokerType$/, 'the original reads it only to validate'],
   [/\.metrics\.port$|\.certificate\.privateKeyKey$/, 'the original never reads it'],
   [/\.securityContext\./, "the original never reads it: a Platform's hardening is fixed"],

@@ -1,4 +1,5 @@
 import { defineKind, type FieldProblem } from '../../../definition/kind';
+import { drainWarnings } from '../shared/drain';
 import { standaloneBehaviour } from '../shared/standalone-kind';
 import { authAttributeInputs } from './auth-attributes';
 import { CONNECTOR } from './declaration';
@@ -27,12 +28,14 @@ export const connectorKind = defineKind({
   readiness: { ...behaviour.readiness, failed: 'Stalled' },
   needs: (connector) => ({ inputs: [...planConnector(connector).inputs, ...authAttributeInputs(connector)] }),
   check: (connector) => [...behaviour.check(connector), ...checkPlatformUrl(connector)],
-  warnings: ({ spec }) =>
-    spec.registration?.authAttributes?.length
+  warnings: ({ spec }) => [
+    ...drainWarnings('spec.lifecycle.podDisruptionBudget', spec.lifecycle?.podDisruptionBudget, spec.replicas),
+    ...(spec.registration?.authAttributes?.length
       ? [
           "spec.registration.authAttributes goes into git or Pulumi's state in the clear; if it holds a credential, move it to authAttributesSecretRef",
         ]
-      : [],
+      : []),
+  ],
   outputs: (connector) => ({ endpoint: endpointOf(connector) }),
 });
 

@@ -60,6 +60,10 @@ export function settingsOf(spec: PlatformSpec, key: ComponentKey): Component {
   return (key === 'provisioning' ? deployedProvisioning(spec) : spec[key]) ?? { workloadType: 'Deployment' };
 }
 
+export function fieldOf(key: ComponentKey): string {
+  return key === 'provisioning' ? 'spec.provisioning.deploy' : `spec.${key}`;
+}
+
 export function isHighlyAvailable(spec: PlatformSpec, key: ComponentKey): boolean {
   return Boolean(spec.highAvailability?.enabled) && key !== 'provisioning';
 }

@@ -1,5 +1,6 @@
 import { conditionColumn } from '../../../core/conditions';
 import { defineKind } from '../../../definition/kind';
+import { budgetWarnings } from './budget-warnings';
 import { checkPlatform } from './check';
 import { brokerLogin, databaseOf } from './connections';
 import { UPGRADE_HELD } from './controller/holds';
@@ -53,6 +54,7 @@ export const platformKind = defineKind({
   check: checkPlatform,
   warnings: (platform) => [
     ...scrapingWarnings(platform.spec, findVersion(wantedVersion(platform)) ?? DEFAULT_VERSION),
+    ...budgetWarnings(platform),
     ...edgeWarnings(platform.spec),
     ...transportWarnings(platform.spec),
   ],

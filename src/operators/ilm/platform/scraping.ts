@@ -1,5 +1,5 @@
 import { wantsServiceMonitor } from '../shared/workload';
-import { componentsOf, settingsOf } from './features';
+import { componentsOf, fieldOf, settingsOf } from './features';
 import type { ComponentKey } from './names';
 import type { PlatformSpec } from './schema';
 import type { PlatformVersion } from './versions';
@@ -18,7 +18,7 @@ export function scrapingWarnings(spec: PlatformSpec, version: PlatformVersion): 
     .filter((key) => hasNothingToScrape(spec, key))
     .map(
       (key) =>
-        `spec.${key === 'provisioning' ? 'provisioning.deploy' : key}.metrics gets no ServiceMonitor: the image serves ` +
+        `${fieldOf(key)}.metrics gets no ServiceMonitor: the image serves ` +
         `nothing at ${DEFAULT_PATH}. Remove the block, or set its path if you have made the component serve metrics.`,
     );
 }

@@ -1,4 +1,5 @@
 import { defineKind } from '../../../definition/kind';
+import { drainWarnings } from '../shared/drain';
 import { standaloneBehaviour } from '../shared/standalone-kind';
 import { PROXY } from './declaration';
 import { planProxy } from './plan';
@@ -16,4 +17,5 @@ export const proxyKind = defineKind({
   ],
   example: { configTokenSecretRef: { name: 'proxy-token' } },
   ...standaloneBehaviour(planProxy),
+  warnings: ({ spec }) => drainWarnings('spec.podDisruptionBudget', spec.podDisruptionBudget, spec.replicas),
 });

@@ -1,5 +1,7 @@
+import { DEPLOYMENT, SECRET } from '../../../../src/core/builtin-types';
 import { CNPG_CLUSTER, CNPG_DATABASE, KEYCLOAK, RABBITMQ_CLUSTER } from '../../../../src/core/foreign-types';
 import { ilm } from '../../../../src/operators/ilm/definition';
+import { fingerprintOf } from '../../../../src/operators/ilm/platform/encryption/fingerprint';
 import { publicHost } from '../../../../src/operators/ilm/platform/features';
 import { playKubelet } from '../../../../src/testing/kubelet';
 import { playUpstream, UPSTREAM_KINDS } from '../../upstream-operators';
@@ -28,13 +30,30 @@ function isAtRest({ kind, status }): boolean {
   return !status.upgrade && !status.conditions.some(isPending);
 }
 
+/** The key is only ever created, and is the one that the Cluster records and that core is given. */
+async function keyViolations({ client, namespace, proxy }): Promise<string[]> {
+  const find = (type, name) => client.find(type, { namespace, name });
+  const [cluster, core] = await Promise.all([find(CNPG_CLUSTER, 'ilm-db'), find(DEPLOYMENT, 'core')]);
+  const key = (await find(SECRET, 'ilm-encryption-key'))?.data.encryptionKey;
+  const isRecorded =
+    key && cluster?.metadata.annotations['otilm.com/encryption-key'] === (await fingerprintOf(atob(key)));
+  return [
+    proxy.requests.some(({ method, path }) => method !== 'GET' && path.includes('/secrets/ilm-encryption-key')) &&
+      'the encryption key was written to',
+    cluster && !isRecorded && 'the Cluster does not record the encryption key',
+    core && !JSON.stringify(core.spec).includes('ilm-encryption-key') && 'core lacks the encryption key',
+  ].filter(Boolean);
+}
+
 export const platformScenario: Scenario = {
   name: 'ilm Platform',
   operator: ilm,
   upstream: Object.values(UPSTREAM_KINDS).flat(),
   dataKinds: [CNPG_CLUSTER, CNPG_DATABASE, RABBITMQ_CLUSTER, KEYCLOAK],
   // A realm is imported once, so the import's clients stay as they were. Keycloak's own are compared.
-  history: /^(MessagingMigration|WorkloadKindSwitch|clients)$/,
+  // The encryption key is random, and `keyViolations` checks it. A Cluster keeps the connection limit that it began with.
+  history:
+    /^(MessagingMigration|WorkloadKindSwitch|clients|encryptionKey|otilm.com\/encryption-key|EncryptionKeyReady|max_connections|max_db_connections|default_pool_size)$/,
   fixtures: [secret('admin-login', { password: 'planted-admin-password' })],
   stories: [
     creation(platform),
@@ -55,7 +74,7 @@ export const platformScenario: Scenario = {
   walk: {
     from: platform,
     fixed:
-      /^Platform\.(version|registerAdmin|edge\.type|database\.pgBouncer\.managed|\w+\.mode|database\.managed\.(backup|restore)|messaging\.virtualHost|keycloak\.(managed\.)?realm\w*|\w+\.managed\.(version|storage))$|\.(serviceAccount|autoscaling|serviceMonitor)$/,
+      /^Platform\.(version|registerAdmin|edge\.type|database\.pgBouncer\.managed|\w+\.mode|database\.managed\.(backup|restore)|database\.encryptionKey|messaging\.virtualHost|keycloak\.(managed\.)?realm\w*|\w+\.managed\.(version|storage))$|\.(serviceAccount|autoscaling|serviceMonitor)$/,
     // Losing the host name never opens Keycloak's client to every address.
     mayReach: ({ spec }) => Boolean(publicHost(spec)),
     mistakes: { Platform: { version: '9.9.9' } },
@@ -67,11 +86,13 @@ export const platformScenario: Scenario = {
     return {
       env: redirectServices({ ...keycloak.service, ...broker.service }),
       contents: () => ({ Keycloak: keycloak.realm(namespace) }),
-      violations: ({ destroysData }) =>
-        proxy.requests
+      violations: async ({ destroysData }) => [
+        ...(await keyViolations({ client, namespace, proxy })),
+        ...proxy.requests
           .filter(({ method, path }) => !destroysData && method === 'DELETE' && /\/(queues|vhosts)\//.test(path))
           .filter(({ at }) => at < broker.emptiedAt)
           .map(({ path }) => `data was deleted: ${path} before the broker had drained`),
+      ],
       async stop() {
         await Promise.all(standIns.map((standIn) => standIn.stop()));
         keycloak.stop();

@@ -54,7 +54,7 @@ export function clusterImage(spec: PlatformSpec, existing: ExistingDatabase | un
   ) as Cluster['spec'];
   if (imageCatalogRef) return { image: imageName };
   const writer = writerOf(existing);
-  const present = writer?.spec?.imageName ?? writer?.status?.image;
+  const present = writer?.spec?.imageCatalogRef ? writer.status?.image : writer?.spec?.imageName;
   // A snapshot starts only under the major that wrote it. The usual major upgrade can follow.
   const isOtherMajor = !existing?.cluster && present && majorOf(present) !== majorOf(imageName);
   return isOtherMajor ? { image: present } : choosePostgresImage(spec, imageName, present);
