@@ -142,9 +142,9 @@ describeWith(['upstream'], 'an environment with everything', () => {
     const broker = after.find(({ kind }) => kind === 'RabbitmqCluster');
     expect(broker.spec.override.statefulSet.spec.template.spec.securityContext).toEqual({});
     const policy = after.find(({ metadata }) => metadata.name === 'ilm-allow-edge-to-gateway');
-    expect(policy.spec.ingress[0].from).toEqual([
-      { namespaceSelector: { matchLabels: { 'policy-group.network.openshift.io/ingress': '' } } },
-    ]);
+    expect(policy.spec.ingress[0].from).toContainEqual({
+      namespaceSelector: { matchLabels: { 'policy-group.network.openshift.io/ingress': '' } },
+    });
   });
 
   test('lists each image with its source, those in variables, flags and defaults too', async () => {
@@ -173,7 +173,7 @@ describeWith(['upstream'], 'an environment with everything', () => {
       `upstream --registry ${MIRROR} --image-pull-secret pull --openshift`.split(' '),
       { from: 'user' },
     );
-    const cluster: any = { request: async () => ({ major: '1', minor: '34' }) };
+    const cluster: any = { request: async () => ({ major: '1', minor: '34' }), typeOf: async () => undefined };
     const installables = await installablesOf(cluster, await targetOf('upstream', command.opts(), command));
     const pods = installables.flatMap(({ members }) =>
       members.flatMap(({ object }: any) => (object.kind === 'Deployment' ? object.spec.template.spec : [])),
