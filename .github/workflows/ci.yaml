@@ -22,6 +22,8 @@ jobs:
       KEELSON_TEST_REQUIRE: kube-apiserver-oldest,helm3,helm4,kustomize,crane,shellcheck,actionlint,promtool
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # the upgrade test takes the released commit from the history
       - uses: actions/setup-node@v4
         with:
           node-version: ${{ matrix.node }}

@@ -3,6 +3,7 @@ import { chartValues } from '../../../src/channels/helm/values';
 import { installObjects } from '../../../src/constructs/operator/install';
 import { mergePatch } from '../../../src/core/json';
 import { displayName } from '../../../src/core/objects';
+import { NO_SUBSTITUTION } from '../../../src/core/substitution';
 import type { Operator } from '../../../src/definition/operator';
 import { forge } from '../../../src/operators/forge/definition';
 import { ilm } from '../../../src/operators/ilm/definition';
@@ -111,6 +112,8 @@ function synthesized(operator: Operator, options: object, names: object) {
     { namespace: 'ops', createNamespace: false, metrics: false, labels, ...options },
   );
   const keep = { metadata: { annotations: { 'helm.sh/resource-policy': 'keep' } } };
+  // Flux substitutes nothing in what a chart renders, so the chart needs no exemption from that.
+  for (const { metadata } of objects) if (metadata.annotations?.[NO_SUBSTITUTION.key]) delete metadata.annotations;
   return objects.map((object) => (object.kind === 'CustomResourceDefinition' ? mergePatch(object, keep) : object));
 }
 
