@@ -43,7 +43,7 @@ export class Browser {
     const cookie = [...this.cookies].map((pair) => pair.join('=')).join('; ');
     const response = await fetch(this.open(url), {
       redirect: 'manual',
-      headers: { cookie, 'x-forwarded-proto': 'https', 'x-forwarded-host': url.host },
+      headers: { cookie, 'x-forwarded-proto': 'https' },
       ...(form && { method: 'POST', body: new URLSearchParams(form) }),
     });
     for (const header of response.headers.getSetCookie()) {

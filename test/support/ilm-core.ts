@@ -96,6 +96,10 @@ export class IlmCore {
     this.server.close().closeAllConnections();
   }
 
+  get port(): number {
+    return (this.server.address() as AddressInfo).port;
+  }
+
   get people(): User[] {
     return this.users.filter(({ systemUser }) => !systemUser);
   }
@@ -134,8 +138,7 @@ export class IlmCore {
 
   /** Runs a script of core's hook against this server, with BusyBox as in the image, and with hardly any pause. */
   runScript(script: string, env: Record<string, string | undefined>) {
-    const { port } = this.server.address() as AddressInfo;
-    const cwd = scratch({ '.curlrc': `connect-to = "::127.0.0.1:${port}"\n` });
+    const cwd = scratch({ '.curlrc': `connect-to = "::127.0.0.1:${this.port}"\n` });
     const busybox = findOnPath('busybox');
     if (busybox) execFileSync(busybox, ['--install', '-s', cwd]);
     const own = { CURL_HOME: cwd, PATH: `${cwd}:${process.env.PATH}`, KUBERNETES_SERVICE_HOST: undefined };

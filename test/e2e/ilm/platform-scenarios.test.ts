@@ -196,6 +196,44 @@ describeWith(RIG_NEEDS, 'the Platform controller', () => {
       await scene.shows({ ...RUNNING, DatabaseUpgradeBlocked: undefined });
     });
 
+    test.concurrent('the password administrator is created once, and the realm of a release is mended', async () => {
+      const scene = await rig.quickstart({ registerAdmin: { password: { enabled: true, secretRef: 'first' } } });
+      const realm = rig.keycloak.realm(scene.namespace);
+      await scene.secret('first', { password: 'admin-password-value\n' });
+      await scene.create();
+      const stray = { AdminUserReady: 'False StrayWhiteSpace', InputsHaveWhiteSpace: 'True StrayWhiteSpace' };
+      await scene.shows({ ...stray, OIDCConfigured: 'True Configured' });
+      expect(realm.users).toEqual([]);
+      await scene.secret('first', { password: 'admin-password-value' });
+      const ready = { ...ALL_READY, AdminUserReady: 'True Ready', InputsHaveWhiteSpace: undefined };
+      await scene.shows(ready);
+
+      expect(realm.users.splice(0)).toHaveLength(1);
+      await scene.delete(SECRET, 'first');
+      await scene.change({ utils: { enabled: true } });
+      await scene.shows(ready);
+
+      const client = { id: 'id', clientId: 'ilm', redirectUris: ['*'], webOrigins: ['*'] };
+      Object.assign(realm, { client, bruteForceProtected: false, failWith: 503 });
+      await eventually(async () => {
+        const live = await scene.find();
+        for (const type of ['OIDCConfigured', 'AdminUserReady']) conditionOf(live, type).message = 'Of the release.';
+        const { metadata, status } = live;
+        const patch = { metadata: { resourceVersion: metadata.resourceVersion }, status };
+        await rig.plane.client.patch(PLATFORM, live, patch, { subresource: 'status' });
+      });
+      // A change of the status alone brings no pass.
+      await scene.patch(DEPLOYMENT, 'utils', { spec: { replicas: 2 } });
+      await scene.shows({ phase: 'Running', OIDCConfigured: 'False PartlyReady', AdminUserReady: 'False PartlyReady' });
+      realm.failWith = 0;
+      await scene.shows(ready);
+      expect(realm).toMatchObject({
+        users: [],
+        bruteForceProtected: true,
+        client: { webOrigins: ['https://pki.example.com'], defaultClientScopes: ['basic'] },
+      });
+    });
+
     test.concurrent("the original operator's objects are taken over in place, and Retain keeps the data", async () => {
       const scene = await rig.quickstart();
       scene.resource.metadata.annotations = { 'keelson.dev/paused': 'true' };

@@ -2,13 +2,13 @@ import { claimsOf } from '../../../src/core/jwt';
 import { KeycloakAdmin, type KeycloakAccess } from '../../../src/operators/ilm/platform/keycloak-admin';
 import { clientUrls } from '../../../src/operators/ilm/platform/render/realm';
 import { output } from '../../../src/testing/process';
-import { parseDocuments } from '../../../src/yaml/parse';
 import { Browser } from '../../support/browser';
 import { IlmCore } from '../../support/ilm-core';
 import { startKeycloak } from '../../support/keycloak';
+import { type Kong, runKong } from '../../support/kong';
 import { PAGES } from '../../support/manual';
 import { describeWith } from '../../support/needs';
-import { containerOf, EDGE, envOf, find, MANAGED_KEYCLOAK, platformWith, renderWith } from '../../support/platforms';
+import { containerOf, EDGE, envOf, MANAGED_KEYCLOAK, platformWith, renderWith } from '../../support/platforms';
 
 const PASSWORD = `p;a'ss "$(word)" &+%ž`;
 const registerAdmin = {
@@ -17,17 +17,22 @@ const registerAdmin = {
   password: { enabled: true, secretRef: 'password' },
 };
 const platformAt = (host: string, admin = {}) =>
-  platformWith(MANAGED_KEYCLOAK, EDGE, { edge: { host }, registerAdmin: { ...registerAdmin, ...admin } });
+  platformWith(MANAGED_KEYCLOAK, EDGE, {
+    edge: { host },
+    gateway: { trustedIps: ['127.0.0.0/8'] },
+    registerAdmin: { ...registerAdmin, ...admin },
+  });
 const platform = platformAt('pki.example.com');
 const rendered = renderWith(platform);
 const REALM = (rendered.realmImport[0] as any).spec.realm;
 const PUBLIC = (rendered.keycloak[0] as any).spec.hostname.hostname;
 const URLS = clientUrls(platform.spec)!;
 
-describeWith(['java', 'mvn'], 'a real Keycloak, with our realm', () => {
+describeWith(['java', 'mvn', 'nginx'], 'a real Keycloak, with our realm', () => {
   let keycloak: Awaited<ReturnType<typeof startKeycloak>>;
   let access: KeycloakAccess;
   let ilm: IlmCore;
+  let kong: Kong;
   const admin = (realm = 'ilm') => KeycloakAdmin.signIn({ ...access, realm });
 
   beforeAll(async () => {
@@ -35,8 +40,10 @@ describeWith(['java', 'mvn'], 'a real Keycloak, with our realm', () => {
     access = { ...keycloak, realm: 'ilm' };
     ilm = await IlmCore.start();
     ilm.createUnknownUsers = envOf(containerOf(rendered.workloads, 'auth')).AUTH_CREATE_UNKNOWN_USERS === 'true';
+    const portOf = (service: string) => (service === 'keycloak' ? Number(new URL(keycloak.url).port) : ilm.port);
+    kong = await runKong([...rendered.configMaps, ...rendered.workloads], portOf);
   }, 900_000);
-  afterAll(() => Promise.all([keycloak?.stop(), ilm?.stop()]));
+  afterAll(() => Promise.all([keycloak?.stop(), ilm?.stop(), kong?.stop()]));
 
   async function tokens(realm: string, form: Record<string, string>): Promise<any> {
     const body = new URLSearchParams({ grant_type: 'password', ...form });
@@ -74,16 +81,11 @@ describeWith(['java', 'mvn'], 'a real Keycloak, with our realm', () => {
     return (await fetch(url, { redirect: 'manual' })).ok;
   }
 
-  /** Reaches Keycloak only at the public host, and by the paths that Kong publishes. */
+  /** Reaches Keycloak only at the public host, and through the gateway's routes. */
   function newBrowser(): Browser {
-    const text = find(rendered.configMaps, 'ConfigMap', 'global-configmap').data['kong.yml'];
-    const paths = (parseDocuments({ name: 'kong.yml', text })[0] as any).services
-      .filter(({ host }) => host === 'ilm-keycloak-service')
-      .flatMap(({ routes }) => routes.flatMap(({ paths }) => paths));
     return new Browser((url) => {
-      const isPublished = url.origin === URLS.origin && paths.some((path) => url.pathname.startsWith(path));
-      if (!isPublished) throw new Error(`${url} is not published`);
-      return new URL(url.pathname + url.search, keycloak.url).href;
+      if (url.origin !== URLS.origin) throw new Error(`${url} is not published`);
+      return `http://127.0.0.1:${kong.port}${url.pathname}${url.search}`;
     }, `${URLS.origin}/a`);
   }
 
@@ -118,6 +120,8 @@ describeWith(['java', 'mvn'], 'a real Keycloak, with our realm', () => {
     const leave = new URLSearchParams({ id_token_hint: id_token, post_logout_redirect_uri: URLS.postLogout });
     expect((await browser.visit(`${OIDC}/logout?${leave}`)).url.href).toBe(URLS.postLogout);
     expect((await browser.visit(SIGN_IN_PAGE)).html).toContain('type="password"');
+    const master = await fetch(`http://127.0.0.1:${kong.port}/kc/realms/master/`);
+    expect(master.status).toBe(404);
   });
 
   test('a user who is added as the manual says chooses a password, and signs in', async () => {

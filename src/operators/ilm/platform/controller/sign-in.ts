@@ -55,6 +55,11 @@ export function createAdministrator(run: Run): Promise<void> {
   return passGate(run, ADMINISTRATOR, adminPassword(platform.spec), async () => {
     if (isSettled(run, ADMINISTRATOR)) return;
     if (findCondition(pass.status, OIDC.condition)?.reason === 'WaitingForKeycloak') {
+      // Once the realm has been seen, the password may have been used and its Secret deleted.
+      const password = run.rendered.pendingSecrets.includes(nameOf(platform, 'oidcSecret'))
+        ? await firstPassword(run)
+        : '';
+      if (typeof password !== 'string') return password;
       return { reason: 'WaitingForKeycloak', message: 'The administrator is created once Keycloak has the realm.' };
     }
     // An earlier release kept no record but this condition.
