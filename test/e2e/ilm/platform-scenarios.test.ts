@@ -8,6 +8,7 @@ import { UPSTREAM_KINDS } from '../../support/upstream-operators';
 import { conditionOf, type IlmScene } from '../../support/ilm-scene';
 import { ALL_READY, PlatformRig, RIG_NEEDS, RUNNING } from '../../support/platform-rig';
 import { conditionScenarios } from './platform-conditions';
+import { surroundingScenarios } from './platform-surroundings';
 
 jest.setTimeout(300_000);
 
@@ -293,6 +294,7 @@ describeWith(RIG_NEEDS, 'the Platform controller', () => {
     });
   });
 
+  describe('surroundings', () => surroundingScenarios(rig));
   describe('conditions', () => conditionScenarios(rig));
 
   describe('afterwards', () => {

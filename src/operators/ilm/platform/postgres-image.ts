@@ -57,9 +57,10 @@ export function choosePostgresImage(spec: PlatformSpec, wanted?: string, present
   // A mirror's override has our tag in another repository. Any other tag is the user's own choice.
   const version = spec.database.managed?.version ?? '';
   const { repository, tag, digest } = parseReference(wanted);
-  if (!isBareVersion(version) || tag !== newTag(spec, version) || digest || to !== CURRENT) return refusal;
+  if (!isBareVersion(version) || tag !== newTag(spec, version) || digest) return refusal;
   const presentTag = parseReference(present).tag!;
   if (presentTag.split('-')[0] === version) return { image: `${repository}:${presentTag}` };
+  if (to !== CURRENT) return refusal;
   if (from !== RETIRED.release) return { image: `${repository}:${version}-${imageType(spec)}-${from}` };
   return parseInt(version) > RETIRED.lastMajor ? refusal : { image: `${repository}:${version}` };
 }
