@@ -1,5 +1,5 @@
 import { CONFIG_MAP, DEPLOYMENT, SECRET, STATEFUL_SET } from '../../../core/builtin-types';
-import { CERTIFICATE } from '../../../core/foreign-types';
+import { CERTIFICATE, RABBITMQ_VHOST } from '../../../core/foreign-types';
 import type { KubeObject, ResourceType } from '../../../core/objects';
 import type { View } from '../../../core/view';
 import { belongsTo, OWNER } from '../../../runtime/stamp';
@@ -46,6 +46,7 @@ export async function observe(view: View<Platform>, choices: Choices): Promise<F
     configMap: (name) => configMaps.get(name),
     edgesWithoutCrds: edgesWithoutCrds(view),
     certificates: view.list(CERTIFICATE),
+    vhosts: managedObjects(view, [RABBITMQ_VHOST]),
     workload: (name) => liveWorkloads(view, name)[0],
   };
 }

@@ -13,7 +13,7 @@ import type { Route } from './route';
 const PRODUCERS: readonly ComponentKey[] = ['gateway', 'scheduler', 'provisioning'];
 
 /** All that the migration decides on, but for the look into the broker. */
-export function observe({ pass, platform }: Run, { from, to }: Route, old: OldVhost): Sight {
+export function observe({ pass, platform, facts }: Run, { from, to }: Route, old: OldVhost): Sight {
   const components = componentsOf(platform.spec, from).map((key) => {
     const settings = settingsOf(platform.spec, key);
     return { key, name: WORKLOADS[key], settings, live: liveWorkloads(pass, WORKLOADS[key])[0] };
@@ -22,7 +22,7 @@ export function observe({ pass, platform }: Run, { from, to }: Route, old: OldVh
     live?.spec?.template.metadata?.annotations?.[VERSION_ANNOTATION] === to.name;
   const namesOf = (test: (component: (typeof components)[number]) => boolean): string[] =>
     components.filter(test).map(({ name }) => name);
-  const { vhost, topology } = renderTopology(platform, to);
+  const { vhost, topology } = renderTopology(platform, to, facts.vhosts);
 
   return {
     now: pass.now.getTime(),

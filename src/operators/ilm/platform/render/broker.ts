@@ -1,4 +1,5 @@
 import type { ResourceRequirements } from 'kubernetes-types/core/v1';
+import { sha256Of } from '../../../../core/digest';
 import * as types from '../../../../core/foreign-types';
 import type { KubeObject } from '../../../../core/objects';
 import { brokerOf } from '../connections';
@@ -7,7 +8,7 @@ import { brokerUserName, nameOf } from '../names';
 import type { Platform } from '../schema';
 import type { PlatformVersion } from '../versions';
 import { brokerServesTls, brokerTlsSecret, topologyConnection } from './broker-certificate';
-import { type Context, objectOf, resourcesOf } from './context';
+import { type Context, type Facts, objectOf, resourcesOf } from './context';
 import { withOverrides } from './overrides';
 import { brokerResources } from './resources';
 
@@ -59,12 +60,24 @@ function neverDefaulted(resources: ResourceRequirements = DEFAULT_RESOURCES): Re
   return resources.limits || resources.requests ? resources : { ...resources, limits: {}, requests: {} };
 }
 
+/**
+ * The start of the names of a vhost's objects. The topology operator's webhook lets no object move to another vhost, so
+ * a vhost keeps the names that it has, and a new one takes none that are in use.
+ */
+function topologyPrefix(usual: string, vhost: string, live: Facts['vhosts'] = []): string {
+  const prefixOf = ({ metadata }: KubeObject): string => metadata.name.replace(/-vhost$/, '');
+  const own = live.filter(({ spec }) => spec.name === vhost).map(prefixOf);
+  if (own.length > 0) return own.includes(usual) ? usual : own.sort()[0]!;
+  return live.map(prefixOf).includes(usual) ? `${usual}-${sha256Of(vhost).slice(0, 8)}` : usual;
+}
+
 /** What a managed broker holds for one platform version. Two vhosts never share an object's name, Users aside. */
-export function renderTopology(platform: Platform, version: PlatformVersion): RenderedTopology {
+export function renderTopology(platform: Platform, version: PlatformVersion, live?: Facts['vhosts']): RenderedTopology {
   if (!isManaged(platform.spec, 'messaging')) return { vhost: [], topology: [] };
   const { directExchange, topicExchange, users, queues } = version.topology;
   const { vhost, host: cluster } = brokerOf(platform, version);
-  const prefix = vhost === '/' && !platform.spec.messaging.virtualHost ? `${cluster}-default` : cluster;
+  const usual = vhost === '/' && !platform.spec.messaging.virtualHost ? `${cluster}-default` : cluster;
+  const prefix = topologyPrefix(usual, vhost, live);
   const role = 'messaging-topology';
   const named = (...parts: string[]) => ({ name: `${prefix}-${parts.join('-').replace(/[^a-z0-9-]/g, '-')}`, role });
   const inBroker = { rabbitmqClusterReference: { name: cluster } };

@@ -87,7 +87,7 @@ export function renderPlatform(platform: Platform, facts: Facts): Rendered {
     backupSchedule: renderBackupSchedule(context),
     brokerCertificate: renderBrokerCertificate(context),
     broker: renderBroker(context),
-    ...renderTopology(platform, facts.version),
+    ...renderTopology(platform, facts.version, facts.vhosts),
     keycloak: renderKeycloak(context).map((server) => keycloakUnderQuota(context, server)),
     realmImport: renderRealmImport(context).map((job) => keycloakUnderQuota(context, job)),
     secrets: renderSecrets(platform, secrets),
