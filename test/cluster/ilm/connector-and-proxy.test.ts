@@ -315,7 +315,7 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager'], 'Connector a
     },
   );
 
-  describeWith(['upstream'], 'with the Prometheus operator arriving late', () => {
+  describe('with the Prometheus operator arriving late', () => {
     test('the ServiceMonitor appears, and goes when it is switched off', async () => {
       const scene = await running({
         metrics: { enabled: true, serviceMonitor: { enabled: true, labels: { team: 'a' } } },

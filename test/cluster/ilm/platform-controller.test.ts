@@ -3,6 +3,7 @@ import * as types from '../../../src/core/foreign-types';
 import { PRUNE_GUARD } from '../../../src/core/prune-guard';
 import { platformKind } from '../../../src/operators/ilm/platform/kind';
 import { eventually } from '../../../src/testing/eventually';
+import { expectBrokerToFollowChanges } from '../../support/managed-broker';
 import { describeWith } from '../../support/needs';
 import { smallCrds } from '../../support/small-crds';
 import { UPSTREAM_KINDS } from '../../support/upstream-operators';
@@ -110,6 +111,9 @@ describeWith(RIG_NEEDS, 'the quickstart Platform, on a cluster with no upstream 
     }
     await scene.shows(ALL_READY);
   });
+
+  test('the broker takes changes that its operators respell, and real drift is still repaired', () =>
+    expectBrokerToFollowChanges(rig, scene));
 
   test('core restarts for a new client secret, but not for an edited one, which is put right', async () => {
     await scene.shows(ALL_READY);

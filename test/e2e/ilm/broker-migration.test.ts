@@ -9,6 +9,7 @@ import { findVersion } from '../../../src/operators/ilm/platform/versions';
 import { eventually } from '../../../src/testing/eventually';
 import { holdConnection } from '../../support/amqp';
 import { conditionOf, type IlmScene } from '../../support/ilm-scene';
+import { expectBrokerToFollowChanges } from '../../support/managed-broker';
 import { describeWith } from '../../support/needs';
 import { PlatformRig, RIG_NEEDS, RUNNING } from '../../support/platform-rig';
 import { MANAGED_BROKER, platformWith } from '../../support/platforms';
@@ -301,6 +302,18 @@ describeWith(['rabbitmq-server'], 'a real RabbitMQ', () => {
       });
       await scene.change({ messaging: { virtualHost: 'another' } });
       await scene.shows({ ...RUNNING, InfrastructureLeftBehind: 'True VirtualHostLeftBehind' });
+    });
+
+    test('a broker takes changes that its operators respell, and moves between named virtual hosts', async () => {
+      const scene = await running({ version: '2.19.0' });
+      await expectBrokerToFollowChanges(rig, scene);
+      for (const virtualHost of ['/', 'first', 'second', 'first']) {
+        await scene.change({ messaging: { virtualHost } });
+        await scene.shows({ ...RUNNING, MessagingReady: 'True Reconciled' });
+      }
+      const vhosts = (await scene.list(types.RABBITMQ_VHOST)).map(({ spec }) => spec.name);
+      expect(vhosts.sort()).toEqual(['/', 'first', 'second']);
+      expect((await vhostsOf(scene)).sort()).toEqual(vhosts);
     });
 
     test('it gives away no address, and then is silent', async () => {

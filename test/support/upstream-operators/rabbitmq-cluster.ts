@@ -1,5 +1,6 @@
 import { SECRET } from '../../../src/core/builtin-types';
 import { RABBITMQ_CLUSTER } from '../../../src/core/foreign-types';
+import { mergePatch } from '../../../src/core/json';
 import { login, type Pass, referenceTo, type UpstreamOperator } from './controller';
 import { canonicalAmount, omitEmpty, thousandths } from './go-encoding';
 
@@ -13,18 +14,35 @@ function amounts(list: Record<string, string> = {}) {
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
+const withAmounts = ({ limits, requests, ...rest }: any = {}) => ({
+  ...rest,
+  limits: amounts(limits),
+  requests: amounts(requests),
+});
+
+function reencodedOverride(override: any = {}) {
+  const containers = override.statefulSet?.spec?.template?.spec?.containers?.map((container) => ({
+    ...container,
+    resources: withAmounts(container.resources),
+  }));
+  return containers
+    ? mergePatch(override, { statefulSet: { spec: { template: { spec: { containers } } } } })
+    : override;
+}
+
 function reencoded(given: any) {
   const spec = omitEmpty(given, [...KEPT, 'annotations', 'labels', 'affinity', 'resources', 'externalSecret']);
   const { resources, persistence } = spec;
   return {
-    override: {},
     rabbitmq: {},
     tls: {},
     ...spec,
+    override: reencodedOverride(spec.override),
+    tolerations: spec.tolerations?.map((toleration) => omitEmpty(toleration, ['tolerationSeconds'])),
     image: spec.image ?? DEFAULT_IMAGE,
     secretBackend: { externalSecret: {}, ...spec.secretBackend },
     persistence: { ...persistence, storage: canonicalAmount(persistence.storage) },
-    resources: { ...resources, limits: amounts(resources.limits), requests: amounts(resources.requests) },
+    resources: withAmounts(resources),
   };
 }
 
