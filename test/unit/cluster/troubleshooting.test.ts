@@ -21,7 +21,8 @@ const COMPOSED: Record<string, string[]> = { 'Missing*': ['MissingSecret', 'Miss
 const NOT_REASONS: Record<string, string> = {
   ilm: `AdminCertReady Administrator Available CloudNativePG ClusterIP DatabaseReady Degraded Deployed Deploying EdgeReady Failed
     IfNotPresent KeycloakReady MessagingReady Recovered ScaledDown ServiceMonitorsReady Traefik Updated Updating UpgradeWaiting
-    First AdminUserReady OIDCConfigured RegisteredInCore UpgradeHeld ClientTrafficPolicy Middleware TLSOption`,
+    First AdminUserReady OIDCConfigured RegisteredInCore UpgradeHeld DatabaseImageBlocked DatabaseUndersized EncryptionKeyBlocked MetricsNotServed
+    ClientTrafficPolicy Middleware TLSOption`,
   nebua: `APIService CloudNativePG Failed FailedValidation Flux MutatingWebhookConfiguration PartiallyFailed PersistentVolume
     ValidatingWebhookConfiguration Velero`,
   forge: 'Ready Synced',
