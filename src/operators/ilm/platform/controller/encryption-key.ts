@@ -6,6 +6,7 @@ import { stampChild } from '../../../../runtime/stamp';
 import { identity } from '../../identity';
 import type { KeyDecision } from '../encryption/decide';
 import { PUBLIC } from '../encryption/fingerprint';
+import { suppliedKey } from '../encryption/sources';
 import { isManaged } from '../features';
 import { nameOf, WORKLOADS } from '../names';
 import { Refusal } from '../refusal';
@@ -22,8 +23,12 @@ export async function settleEncryptionKey(run: Run): Promise<void> {
   const { pass, platform } = run;
   if (run.facts.encryption!.generates) await generateKey(run);
   const { record, refusal } = run.facts.encryption!;
-  const hasRecord = Boolean(pass.get(CONFIG_MAP, nameOf(platform, 'encryptionRecord')));
-  await pass.apply(renderExternalKeyRecord(platform, record, hasRecord), { retain: true });
+  // A Platform that has only ever had the public key leaves nothing behind.
+  const isWorthKeeping =
+    record !== PUBLIC || suppliedKey(platform.spec) || pass.get(CONFIG_MAP, nameOf(platform, 'encryptionRecord'));
+  if (record && isWorthKeeping && !isManaged(platform.spec, 'database')) {
+    await pass.apply([renderExternalKeyRecord(platform, record)], { retain: true });
+  }
   reportWhile(run, 'EncryptionKeyBlocked', refusal ? { reason: 'KeyChangeRefused', message: refusal } : undefined);
   reportKey(run);
 }

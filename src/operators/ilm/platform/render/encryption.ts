@@ -2,10 +2,8 @@ import type { EnvVar, Secret } from 'kubernetes-types/core/v1';
 import { CONFIG_MAP, SECRET } from '../../../../core/builtin-types';
 import { mergePatch } from '../../../../core/json';
 import type { KubeObject, Wire } from '../../../../core/objects';
-import { PUBLIC } from '../encryption/fingerprint';
 import { expectedKey, generatedKey, KEY_RECORD, KEY_VARIABLE } from '../encryption/sources';
 import type { Cluster } from '../existing-database';
-import { isManaged } from '../features';
 import { nameOf } from '../names';
 import type { Platform } from '../schema';
 import { type Context, header } from './context';
@@ -33,16 +31,9 @@ export function withKeyRecord({ encryption }: Context, cluster: Cluster): Cluste
 }
 
 /** An external database has no object of ours that could carry the record past the Platform's deletion. */
-export function renderExternalKeyRecord(
-  platform: Platform,
-  fingerprint: string | undefined,
-  exists: boolean,
-): KubeObject[] {
-  if (isManaged(platform.spec, 'database') || !fingerprint || (fingerprint === PUBLIC && !exists)) return [];
-  return [
-    {
-      ...header(platform, CONFIG_MAP, nameOf(platform, 'encryptionRecord'), ROLE),
-      data: { fingerprint },
-    } as KubeObject,
-  ];
+export function renderExternalKeyRecord(platform: Platform, fingerprint: string): KubeObject {
+  return {
+    ...header(platform, CONFIG_MAP, nameOf(platform, 'encryptionRecord'), ROLE),
+    data: { fingerprint },
+  } as KubeObject;
 }
