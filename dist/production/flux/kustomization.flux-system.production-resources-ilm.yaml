@@ -17,7 +17,7 @@ spec:
     - apiVersion: otilm.com/v1alpha1
       kind: Platform
       current: has(status.conditions) && status.conditions.exists(c, c.type == "Available" && c.status == "True" && (!has(c.observedGeneration) || c.observedGeneration == metadata.generation))
-      failed: has(status.conditions) && status.conditions.exists(c, c.type == "Degraded" && c.status == "True" && (!has(c.observedGeneration) || c.observedGeneration == metadata.generation))
+      failed: has(status.conditions) && status.conditions.exists(c, c.type == "Degraded" && c.status == "True" && (!has(c.observedGeneration) || c.observedGeneration == metadata.generation)) || has(status.conditions) && status.conditions.exists(c, c.type == "UpgradeHeld" && c.status == "True" && (!has(c.observedGeneration) || c.observedGeneration == metadata.generation))
   interval: 10m
   path: ./dist/production/units/resources-ilm
   prune: true

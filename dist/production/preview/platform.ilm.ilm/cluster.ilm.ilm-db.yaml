@@ -18,7 +18,10 @@ spec:
       owner: ilm
       postInitApplicationSQL:
         - CREATE SCHEMA IF NOT EXISTS keycloak AUTHORIZATION ilm
-  imageName: ghcr.io/cloudnative-pg/postgresql:18.1
+  imageName: ghcr.io/cloudnative-pg/postgresql:18.1-standard-trixie
   instances: 3
+  postgresql:
+    parameters:
+      max_connections: "320"
   storage:
     size: 100Gi

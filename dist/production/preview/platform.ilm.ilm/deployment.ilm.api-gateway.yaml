@@ -20,7 +20,7 @@ spec:
   template:
     metadata:
       annotations:
-        checksum/config: a7598285b52c1b75bdb93fc2c1497139c4175b5a2f8c5410d41b0acf55600e24
+        checksum/config: 7bbf035befc53540669521bbd69b90838d6e6003b78cb3a60c31ccab95e9a14b
         otilm.com/platform-version: 2.19.0
       labels:
         app.kubernetes.io/component: api-gateway
@@ -45,24 +45,26 @@ spec:
               value: "off"
             - name: KONG_PREFIX
               value: /tmp/
+            - name: KONG_NGINX_HTTP_LOG_FORMAT
+              value: without_query '$remote_addr - - [$time_local] "$request_method $uri $server_protocol" $status $body_bytes_sent "-" "$http_user_agent"'
             - name: KONG_PROXY_ACCESS_LOG
-              value: /dev/stdout
-            - name: KONG_ADMIN_ACCESS_LOG
-              value: /dev/stdout
+              value: /dev/stdout without_query
             - name: KONG_PROXY_ERROR_LOG
               value: /dev/stderr
-            - name: KONG_ADMIN_ERROR_LOG
-              value: /dev/stderr
             - name: KONG_ADMIN_LISTEN
-              value: 0.0.0.0:8001, 0.0.0.0:8444 ssl
+              value: "off"
+            - name: KONG_ADMIN_GUI_LISTEN
+              value: "off"
             - name: KONG_STATUS_LISTEN
               value: 0.0.0.0:8100
             - name: KONG_DECLARATIVE_CONFIG
               value: /kong/declarative/kong.yml
             - name: KONG_PLUGINS
-              value: request-transformer,cors,file-log,response-transformer,post-function
+              value: request-transformer,cors,file-log,response-transformer,post-function,ip-restriction
             - name: KONG_LOG_LEVEL
-              value: info
+              value: notice
+            - name: KONG_REAL_IP_HEADER
+              value: X-Forwarded-For
             - name: KONG_TRUSTED_IPS
               value: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,100.64.0.0/10,fc00::/7
           image: hub.omnitrustregistry.com/ilm/kong:3.9.1
@@ -70,8 +72,6 @@ spec:
           ports:
             - name: consumer-http
               containerPort: 8000
-            - name: admin-http
-              containerPort: 8001
           readinessProbe:
             exec:
               command:

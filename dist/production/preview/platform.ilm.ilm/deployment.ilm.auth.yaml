@@ -5,6 +5,8 @@ kind: Deployment
 metadata:
   name: auth
   namespace: ilm
+  annotations:
+    otilm.com/image: hub.omnitrustregistry.com/ilm/auth:1.7.0
   labels:
     app.kubernetes.io/component: auth
     app.kubernetes.io/instance: ilm
@@ -96,6 +98,9 @@ spec:
           volumeMounts:
             - name: ephemeral
               mountPath: /tmp
+            - name: trusted-certificates-volume
+              mountPath: /etc/ssl/certs
+              readOnly: true
       securityContext:
         runAsNonRoot: true
         seccompProfile:
@@ -106,3 +111,7 @@ spec:
           emptyDir:
             medium: Memory
             sizeLimit: 1Mi
+        - name: trusted-certificates-volume
+          secret:
+            defaultMode: 420
+            secretName: ilm-admin-ca

@@ -5,6 +5,8 @@ kind: Deployment
 metadata:
   name: core
   namespace: ilm
+  annotations:
+    otilm.com/image: hub.omnitrustregistry.com/ilm/core:2.19.0
   labels:
     app.kubernetes.io/component: core
     app.kubernetes.io/instance: ilm
@@ -25,7 +27,7 @@ spec:
   template:
     metadata:
       annotations:
-        checksum/config: 35563d2ae5f0dad4a662a0b7a2ba98e7e9af9bac4e0f30bca819d19dbd889512
+        checksum/config: 4a35e08b8cb9f88d1f2bdaabc43a9dfda36b721d2d4e402cf8a9327ca2af2908
         checksum/secrets: <computed in the cluster>
         otilm.com/platform-version: 2.19.0
       labels:
@@ -66,6 +68,13 @@ spec:
             periodSeconds: 10
             successThreshold: 1
             timeoutSeconds: 5
+          resources:
+            limits:
+              cpu: "1"
+              memory: 512Mi
+            requests:
+              cpu: 50m
+              memory: 128Mi
           securityContext:
             allowPrivilegeEscalation: false
             capabilities:
@@ -127,6 +136,17 @@ spec:
                 secretKeyRef:
                   name: ilm-messaging-core-user-credentials
                   key: password
+            - name: TRUSTED_CERTIFICATES
+              valueFrom:
+                secretKeyRef:
+                  name: ilm-admin-ca
+                  key: ca.crt
+                  optional: true
+            - name: ENCRYPTION_KEY
+              valueFrom:
+                secretKeyRef:
+                  name: ilm-encryption-key
+                  key: encryptionKey
             - name: ADMIN_CERT
               valueFrom:
                 secretKeyRef:
@@ -209,6 +229,13 @@ spec:
               value: "5672"
           image: hub.omnitrustregistry.com/ilm/curl:8.16.0
           imagePullPolicy: IfNotPresent
+          resources:
+            limits:
+              cpu: 500m
+              memory: 128Mi
+            requests:
+              cpu: 10m
+              memory: 32Mi
           securityContext:
             allowPrivilegeEscalation: false
             capabilities:

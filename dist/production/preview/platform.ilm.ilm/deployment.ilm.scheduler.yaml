@@ -133,6 +133,13 @@ spec:
               value: "5672"
           image: hub.omnitrustregistry.com/ilm/curl:8.16.0
           imagePullPolicy: IfNotPresent
+          resources:
+            limits:
+              cpu: 500m
+              memory: 128Mi
+            requests:
+              cpu: 10m
+              memory: 32Mi
           securityContext:
             allowPrivilegeEscalation: false
             capabilities:

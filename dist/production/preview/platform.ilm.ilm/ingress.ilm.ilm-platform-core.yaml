@@ -6,9 +6,9 @@ metadata:
   name: ilm-platform-core
   namespace: ilm
   annotations:
-    cert-manager.io/issuer: ca-issuer
-    cert-manager.io/issuer-kind: Issuer
-    nginx.ingress.kubernetes.io/proxy-buffer-size: 256k
+    traefik.ingress.kubernetes.io/router.middlewares: ilm-ilm-strip-certificate@kubernetescrd,ilm-ilm-pass-certificate@kubernetescrd
+    traefik.ingress.kubernetes.io/router.tls: "true"
+    traefik.ingress.kubernetes.io/router.tls.options: ilm-ilm-client-certificate@kubernetescrd
   labels:
     app.kubernetes.io/component: ilm-platform-core
     app.kubernetes.io/instance: ilm
@@ -16,7 +16,7 @@ metadata:
     app.kubernetes.io/name: ilm-platform-core
     app.kubernetes.io/part-of: ilm
 spec:
-  ingressClassName: nginx
+  ingressClassName: traefik
   rules:
     - host: ilm.example.com
       http:

@@ -35,6 +35,58 @@ spec:
   ingress:
     enabled: false
   instances: 2
+  networkPolicy:
+    enabled: true
+    http:
+      - podSelector:
+          matchLabels:
+            app.kubernetes.io/component: api-gateway
+            app.kubernetes.io/instance: ilm
+            app.kubernetes.io/name: api-gateway
+      - podSelector:
+          matchLabels:
+            app.kubernetes.io/component: core
+            app.kubernetes.io/instance: ilm
+            app.kubernetes.io/name: core
+      - namespaceSelector:
+          matchLabels:
+            kubernetes.io/metadata.name: ilm-operator-system
+        podSelector:
+          matchLabels:
+            app.kubernetes.io/name: ilm-operator
+      - namespaceSelector:
+          matchLabels:
+            kubernetes.io/metadata.name: ilm-operator-system
+        podSelector:
+          matchLabels:
+            keelson.dev/operator: ilm
+    https:
+      - podSelector:
+          matchLabels:
+            app.kubernetes.io/component: api-gateway
+            app.kubernetes.io/instance: ilm
+            app.kubernetes.io/name: api-gateway
+      - podSelector:
+          matchLabels:
+            app.kubernetes.io/component: core
+            app.kubernetes.io/instance: ilm
+            app.kubernetes.io/name: core
+      - namespaceSelector:
+          matchLabels:
+            kubernetes.io/metadata.name: ilm-operator-system
+        podSelector:
+          matchLabels:
+            app.kubernetes.io/name: ilm-operator
+      - namespaceSelector:
+          matchLabels:
+            kubernetes.io/metadata.name: ilm-operator-system
+        podSelector:
+          matchLabels:
+            keelson.dev/operator: ilm
+    management:
+      - namespaceSelector:
+          matchLabels:
+            kubernetes.io/metadata.name: monitoring
   proxy:
     headers: xforwarded
   startOptimized: false

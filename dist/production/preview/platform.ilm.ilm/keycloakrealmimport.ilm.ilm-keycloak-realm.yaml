@@ -14,6 +14,7 @@ metadata:
 spec:
   keycloakCRName: ilm-keycloak
   realm:
+    bruteForceProtected: true
     clients:
       - name: ilm
         attributes:
@@ -22,6 +23,7 @@ spec:
         clientAuthenticatorType: client-secret
         clientId: ilm
         defaultClientScopes:
+          - basic
           - web-origins
           - acr
           - profile

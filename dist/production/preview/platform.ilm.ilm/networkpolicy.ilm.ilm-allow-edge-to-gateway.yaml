@@ -16,15 +16,28 @@ spec:
     - from:
         - namespaceSelector:
             matchLabels:
-              kubernetes.io/metadata.name: ingress-nginx
+              kubernetes.io/metadata.name: traefik
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: ilm-operator-system
+          podSelector:
+            matchLabels:
+              app.kubernetes.io/name: ilm-operator
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: ilm-operator-system
+          podSelector:
+            matchLabels:
+              keelson.dev/operator: ilm
       ports:
         - port: 8000
           protocol: TCP
     - from:
         - podSelector: {}
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: monitoring
       ports:
-        - port: 8000
-          protocol: TCP
         - port: 8100
           protocol: TCP
   podSelector:

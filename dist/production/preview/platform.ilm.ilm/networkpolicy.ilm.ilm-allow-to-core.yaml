@@ -14,9 +14,23 @@ metadata:
 spec:
   ingress:
     - from:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/component: api-gateway
+              app.kubernetes.io/instance: ilm
+              app.kubernetes.io/name: api-gateway
         - namespaceSelector:
             matchLabels:
               kubernetes.io/metadata.name: ilm-operator-system
+          podSelector:
+            matchLabels:
+              app.kubernetes.io/name: ilm-operator
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: ilm-operator-system
+          podSelector:
+            matchLabels:
+              keelson.dev/operator: ilm
       ports:
         - port: 8080
           protocol: TCP

@@ -14,13 +14,34 @@ metadata:
 spec:
   ingress:
     - from:
-        - podSelector: {}
-    - ports:
+        - podSelector:
+            matchLabels:
+              cnpg.io/cluster: ilm-db
+    - from:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/component: core
+              app.kubernetes.io/instance: ilm
+              app.kubernetes.io/name: core
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/component: auth
+              app.kubernetes.io/instance: ilm
+              app.kubernetes.io/name: auth
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/component: scheduler
+              app.kubernetes.io/instance: ilm
+              app.kubernetes.io/name: scheduler
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/instance: ilm-keycloak
+              app.kubernetes.io/managed-by: keycloak-operator
+        - podSelector:
+            matchLabels:
+              otilm.com/database-client: ilm-db
+      ports:
         - port: 5432
-          protocol: TCP
-        - port: 9187
-          protocol: TCP
-        - port: 9127
           protocol: TCP
     - from:
         - namespaceSelector: {}
@@ -29,8 +50,6 @@ spec:
               app.kubernetes.io/name: cloudnative-pg
       ports:
         - port: 8000
-          protocol: TCP
-        - port: 5432
           protocol: TCP
     - from:
         - namespaceSelector:

@@ -14,19 +14,29 @@ metadata:
 spec:
   ingress:
     - from:
-        - podSelector: {}
-    - ports:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/name: ilm-messaging
+    - from:
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/component: core
+              app.kubernetes.io/instance: ilm
+              app.kubernetes.io/name: core
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/component: scheduler
+              app.kubernetes.io/instance: ilm
+              app.kubernetes.io/name: scheduler
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/component: provisioning-rabbitmq
+              app.kubernetes.io/instance: ilm
+              app.kubernetes.io/name: provisioning-rabbitmq
+      ports:
         - port: 5672
           protocol: TCP
         - port: 5671
-          protocol: TCP
-        - port: 15672
-          protocol: TCP
-        - port: 15671
-          protocol: TCP
-        - port: 15692
-          protocol: TCP
-        - port: 15691
           protocol: TCP
     - from:
         - namespaceSelector: {}
@@ -40,6 +50,20 @@ spec:
         - namespaceSelector:
             matchLabels:
               kubernetes.io/metadata.name: ilm-operator-system
+          podSelector:
+            matchLabels:
+              app.kubernetes.io/name: ilm-operator
+        - namespaceSelector:
+            matchLabels:
+              kubernetes.io/metadata.name: ilm-operator-system
+          podSelector:
+            matchLabels:
+              keelson.dev/operator: ilm
+        - podSelector:
+            matchLabels:
+              app.kubernetes.io/component: provisioning-rabbitmq
+              app.kubernetes.io/instance: ilm
+              app.kubernetes.io/name: provisioning-rabbitmq
       ports:
         - port: 15672
           protocol: TCP

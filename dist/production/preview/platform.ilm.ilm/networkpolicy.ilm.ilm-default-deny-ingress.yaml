@@ -12,15 +12,7 @@ metadata:
     app.kubernetes.io/name: network-policy
     app.kubernetes.io/part-of: ilm
 spec:
-  ingress:
-    - from:
-        - podSelector: {}
   podSelector:
-    matchExpressions:
-      - key: app.kubernetes.io/name
-        operator: NotIn
-        values:
-          - api-gateway
     matchLabels:
       app.kubernetes.io/instance: ilm
       app.kubernetes.io/part-of: ilm

@@ -17,3 +17,4 @@ spec:
     matchLabels:
       app.kubernetes.io/instance: ilm
       app.kubernetes.io/name: scheduler
+  unhealthyPodEvictionPolicy: AlwaysAllow

@@ -13,10 +13,6 @@ metadata:
     app.kubernetes.io/part-of: ilm
 spec:
   ports:
-    - name: admin
-      port: 8001
-      protocol: TCP
-      targetPort: 8001
     - name: consumer
       port: 8000
       protocol: TCP

@@ -4,11 +4,21 @@ kind: Kustomization
 patches:
   - patch: |
       apiVersion: v1
+      kind: .*
+      metadata:
+        name: any
+        annotations:
+          kustomize.toolkit.fluxcd.io/substitute: disabled
+    target:
+      kind: .*
+  - patch: |
+      apiVersion: v1
       kind: CustomResourceDefinition|Namespace|PersistentVolumeClaim
       metadata:
         name: any
         annotations:
           kustomize.toolkit.fluxcd.io/prune: disabled
+          kustomize.toolkit.fluxcd.io/substitute: disabled
     target:
       kind: CustomResourceDefinition|Namespace|PersistentVolumeClaim
 resources:

@@ -30,6 +30,31 @@ rules:
       - get
       - patch
   - apiGroups:
+      - ""
+    resources:
+      - limitranges
+      - persistentvolumeclaims
+      - resourcequotas
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - ""
+    resources:
+      - pods
+    verbs:
+      - delete
+      - list
+  - apiGroups:
+      - acme.cert-manager.io
+    resources:
+      - orders
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
       - apps
     resources:
       - deployments
@@ -57,6 +82,17 @@ rules:
     resources:
       - certificates
       - issuers
+    verbs:
+      - create
+      - delete
+      - get
+      - list
+      - patch
+      - watch
+  - apiGroups:
+      - gateway.envoyproxy.io
+    resources:
+      - clienttrafficpolicies
     verbs:
       - create
       - delete
@@ -219,4 +255,17 @@ rules:
       - delete
       - get
       - list
+      - patch
+      - watch
+  - apiGroups:
+      - traefik.io
+    resources:
+      - middlewares
+      - tlsoptions
+    verbs:
+      - create
+      - delete
+      - get
+      - list
+      - patch
       - watch

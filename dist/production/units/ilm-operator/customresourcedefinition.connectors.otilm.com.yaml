@@ -162,7 +162,7 @@ spec:
                           anyOf:
                             - type: integer
                             - type: string
-                          description: The number or percentage of pods to keep; 1 when neither is set.
+                          description: The number or percentage of pods to keep. When neither is set it is 1, but a lone pod may be evicted.
                           x-kubernetes-int-or-string: true
                       required:
                         - enabled
@@ -304,6 +304,20 @@ spec:
                           - content
                         type: object
                       type: array
+                    authAttributesSecretRef:
+                      description: Further authAttributes, for credentials. One from here replaces one of the same name in the spec.
+                      properties:
+                        name:
+                          description: The Secret, in the same namespace.
+                          minLength: 1
+                          type: string
+                        key:
+                          default: authAttributes
+                          description: Its key that holds a JSON list of {name, content}.
+                          type: string
+                      required:
+                        - name
+                      type: object
                     authType:
                       description: How the platform authenticates when it calls the connector.
                       enum:
@@ -343,7 +357,7 @@ spec:
                   minimum: 0
                   type: integer
                 resources:
-                  description: CPU and memory of the main container; none by default.
+                  description: CPU and memory of the main container; by default only what a quota demands.
                   properties:
                     claims:
                       description: Dynamically allocated resources to use.

@@ -5,6 +5,7 @@ metadata:
   name: platforms.otilm.com
   annotations:
     kustomize.toolkit.fluxcd.io/prune: disabled
+    kustomize.toolkit.fluxcd.io/substitute: disabled
 spec:
   group: otilm.com
   names:
@@ -261,7 +262,7 @@ spec:
                           anyOf:
                             - type: integer
                             - type: string
-                          description: The number or percentage of pods to keep; 1 when neither is set.
+                          description: The number or percentage of pods to keep. When neither is set it is 1, but a lone pod may be evicted.
                           x-kubernetes-int-or-string: true
                       required:
                         - enabled
@@ -340,7 +341,7 @@ spec:
                       format: int32
                       type: integer
                     resources:
-                      description: CPU and memory of the main container; none by default.
+                      description: CPU and memory of the main container; by default only what a quota demands.
                       properties:
                         claims:
                           description: Dynamically allocated resources to use.
@@ -714,7 +715,7 @@ spec:
                           anyOf:
                             - type: integer
                             - type: string
-                          description: The number or percentage of pods to keep; 1 when neither is set.
+                          description: The number or percentage of pods to keep. When neither is set it is 1, but a lone pod may be evicted.
                           x-kubernetes-int-or-string: true
                       required:
                         - enabled
@@ -793,7 +794,7 @@ spec:
                       format: int32
                       type: integer
                     resources:
-                      description: CPU and memory of the main container; none by default.
+                      description: CPU and memory of the main container; by default only what a quota demands.
                       properties:
                         claims:
                           description: Dynamically allocated resources to use.
@@ -1218,7 +1219,7 @@ spec:
                         - maxReplicas
                       type: object
                     clientCertHeader:
-                      description: The header in which the edge passes a client's certificate; ssl-client-cert when omitted.
+                      description: The header that core reads a certificate from; ssl-client-cert when omitted. Setting it vouches that your edge fills it.
                       type: string
                     configMapRefs:
                       description: ConfigMaps for the main container. A change restarts the pods.
@@ -1356,6 +1357,49 @@ spec:
                         type: string
                       description: Labels that a node must have to run the pods.
                       type: object
+                    opa:
+                      description: The sidecar that evaluates access policies.
+                      properties:
+                        resources:
+                          description: Its CPU and memory, in place of the operator's.
+                          properties:
+                            claims:
+                              description: Dynamically allocated resources to use.
+                              items:
+                                properties:
+                                  name:
+                                    description: An entry of the pod's resourceClaims.
+                                    type: string
+                                  request:
+                                    description: One request of that claim; all of them when omitted.
+                                    type: string
+                                required:
+                                  - name
+                                type: object
+                              type: array
+                              x-kubernetes-list-map-keys:
+                                - name
+                              x-kubernetes-list-type: map
+                            limits:
+                              additionalProperties:
+                                anyOf:
+                                  - type: integer
+                                  - type: string
+                                pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                x-kubernetes-int-or-string: true
+                              description: "The most that may be used, by resource name, such as memory: 1Gi."
+                              type: object
+                            requests:
+                              additionalProperties:
+                                anyOf:
+                                  - type: integer
+                                  - type: string
+                                pattern: ^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+))?$
+                                x-kubernetes-int-or-string: true
+                              description: "What the scheduler reserves, by resource name, such as cpu: 100m."
+                              type: object
+                          type: object
+                      type: object
                     podAnnotations:
                       additionalProperties:
                         type: string
@@ -1377,7 +1421,7 @@ spec:
                           anyOf:
                             - type: integer
                             - type: string
-                          description: The number or percentage of pods to keep; 1 when neither is set.
+                          description: The number or percentage of pods to keep. When neither is set it is 1, but a lone pod may be evicted.
                           x-kubernetes-int-or-string: true
                       required:
                         - enabled
@@ -1456,7 +1500,7 @@ spec:
                       format: int32
                       type: integer
                     resources:
-                      description: CPU and memory of the main container; none by default.
+                      description: CPU and memory of the main container; by default only what a quota demands.
                       properties:
                         claims:
                           description: Dynamically allocated resources to use.
@@ -1758,6 +1802,19 @@ spec:
                           description: Its key for the user name; username when omitted.
                           type: string
                       type: object
+                    encryptionKey:
+                      description: Your own key for the secrets that core stores. A new managed database gets a generated one without it.
+                      properties:
+                        key:
+                          description: Its key in that Secret; encryptionKey when omitted.
+                          type: string
+                        replaces:
+                          description: Gives up the present key, named as the conditions name it. What it has encrypted becomes unreadable.
+                          type: string
+                        secretRef:
+                          description: The Secret that holds it. Keep a copy, since no backup does.
+                          type: string
+                      type: object
                     host:
                       description: The name or address of an external server.
                       pattern: ^[a-zA-Z0-9._:[\]-]{1,253}$
@@ -1861,7 +1918,7 @@ spec:
                           description: Allows a move to a higher major version of PostgreSQL, which is held back otherwise.
                           type: boolean
                         version:
-                          description: The tag of the PostgreSQL image; its operator chooses when omitted.
+                          description: A PostgreSQL version such as 18 or 18.3, or a whole tag of its image; its operator chooses when omitted.
                           type: string
                       required:
                         - storage
@@ -1899,7 +1956,7 @@ spec:
                       minimum: 1
                       type: integer
                     tls:
-                      description: Insists on TLS to an external server.
+                      description: Insists on TLS to an external server. When omitted, TLS is used if the server offers it, unverified.
                       properties:
                         caKey:
                           description: Its key for the PEM bundle; ca.crt when omitted.
@@ -1940,6 +1997,14 @@ spec:
                     className:
                       description: The IngressClass of the Ingress, and of Let's Encrypt challenges.
                       type: string
+                    controller:
+                      description: The program that serves the class or the parent Gateway, where its name does not show that.
+                      enum:
+                        - traefik
+                        - nginx
+                        - envoyGateway
+                        - other
+                      type: string
                     enabled:
                       description: Publishes the gateway.
                       type: boolean
@@ -1949,6 +2014,18 @@ spec:
                         gatewayClassName:
                           description: The class of a Gateway that the operator then creates.
                           type: string
+                        httpPort:
+                          description: That Gateway's plain port, which redirects; 80 when omitted.
+                          format: int32
+                          maximum: 65535
+                          minimum: 1
+                          type: integer
+                        httpsPort:
+                          description: Its TLS port; 443 when omitted. Traefik needs its entry points' ports.
+                          format: int32
+                          maximum: 65535
+                          minimum: 1
+                          type: integer
                         parentRef:
                           description: A Gateway of yours, which then handles TLS. It wins over gatewayClassName.
                           properties:
@@ -1968,6 +2045,12 @@ spec:
                     host:
                       description: The public name; common.hostName when omitted.
                       pattern: ^(\*\.)?[a-zA-Z0-9._-]{1,253}$
+                      type: string
+                    listenerClientAuth:
+                      description: "For a Route, or Traefik by Gateway API. existing: it asks for client certificates. managed: creates Traefik's default TLSOption."
+                      enum:
+                        - existing
+                        - managed
                       type: string
                     tls:
                       description: Where the server certificate comes from; an internal CA when omitted.
@@ -2007,7 +2090,7 @@ spec:
                               type: string
                           type: object
                         secretRef:
-                          description: The TLS Secret to read or to fill; ilm-ingress-tls when omitted.
+                          description: The TLS Secret to read or to fill; ilm-ingress-tls when omitted. One of yours is never overwritten.
                           type: string
                         source:
                           default: internal
@@ -2224,7 +2307,7 @@ spec:
                           anyOf:
                             - type: integer
                             - type: string
-                          description: The number or percentage of pods to keep; 1 when neither is set.
+                          description: The number or percentage of pods to keep. When neither is set it is 1, but a lone pod may be evicted.
                           x-kubernetes-int-or-string: true
                       required:
                         - enabled
@@ -2303,7 +2386,7 @@ spec:
                       format: int32
                       type: integer
                     resources:
-                      description: CPU and memory of the main container; none by default.
+                      description: CPU and memory of the main container; by default only what a quota demands.
                       properties:
                         claims:
                           description: Dynamically allocated resources to use.
@@ -2587,7 +2670,7 @@ spec:
                             type: string
                           type: array
                         origins:
-                          description: The origins to allow; the platform's own when omitted, or * without a host.
+                          description: The origins to allow; the platform's own when omitted. * is ignored.
                           items:
                             type: string
                           type: array
@@ -2646,12 +2729,27 @@ spec:
                     initContainers:
                       description: Containers, as in a pod, that run before the others start. They are hardened too.
                       x-kubernetes-preserve-unknown-fields: true
+                    keycloakConsole:
+                      description: Keycloak's admin console.
+                      properties:
+                        expose:
+                          default: false
+                          description: "Publishes the rest of /kc: the managed Keycloak's console, admin API and other realms."
+                          type: boolean
+                        sourceRanges:
+                          description: The only addresses that may use those; any when omitted.
+                          items:
+                            pattern: ^([0-9]{1,3}(\.[0-9]{1,3}){3}|[0-9a-fA-F]{0,4}:[0-9a-fA-F:.]{1,40})\/[0-9]{1,3}$
+                            type: string
+                          minItems: 1
+                          type: array
+                      type: object
                     logging:
                       description: Request logging.
                       properties:
                         request:
                           default: false
-                          description: Writes every request, with its headers, to standard output.
+                          description: Writes every request to standard output, without what could be a credential.
                           type: boolean
                       type: object
                     metrics:
@@ -2715,7 +2813,7 @@ spec:
                           anyOf:
                             - type: integer
                             - type: string
-                          description: The number or percentage of pods to keep; 1 when neither is set.
+                          description: The number or percentage of pods to keep. When neither is set it is 1, but a lone pod may be evicted.
                           x-kubernetes-int-or-string: true
                       required:
                         - enabled
@@ -2794,7 +2892,7 @@ spec:
                       format: int32
                       type: integer
                     resources:
-                      description: CPU and memory of the main container; none by default.
+                      description: CPU and memory of the main container; by default only what a quota demands.
                       properties:
                         claims:
                           description: Dynamically allocated resources to use.
@@ -2942,6 +3040,48 @@ spec:
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
                       type: array
+                    trustedEdge:
+                      description: An edge of your own that verifies client certificates. Only it and the operator then reach the gateway.
+                      properties:
+                        cidrs:
+                          description: The edge's addresses, where it is outside the cluster or on a node's network.
+                          items:
+                            pattern: ^([0-9]{1,3}(\.[0-9]{1,3}){3}|[0-9a-fA-F]{0,4}:[0-9a-fA-F:.]{1,40})\/[0-9]{1,3}$
+                            type: string
+                          type: array
+                        encoding:
+                          default: pem
+                          description: Percent-encoded PEM, base64 of DER (the first of a list), or Envoy's x-forwarded-client-cert format.
+                          enum:
+                            - pem
+                            - base64
+                            - xfcc
+                          type: string
+                        header:
+                          description: The header with the client's certificate. The edge must remove it from callers' requests.
+                          pattern: ^[a-zA-Z0-9-]{1,128}$
+                          type: string
+                        pods:
+                          description: The edge's pods.
+                          properties:
+                            namespace:
+                              description: Their namespace.
+                              pattern: ^[a-zA-Z0-9._-]{1,255}$
+                              type: string
+                            labels:
+                              additionalProperties:
+                                type: string
+                              description: Their labels; every pod of the namespace when omitted.
+                              type: object
+                          required:
+                            - namespace
+                          type: object
+                      required:
+                        - header
+                      type: object
+                      x-kubernetes-validations:
+                        - message: gateway.trustedEdge needs pods or cidrs
+                          rule: has(self.pods) || (has(self.cidrs) && size(self.cidrs) > 0)
                     trustedIps:
                       description: Address ranges whose X-Forwarded headers count. Behind an edge, the private ranges when omitted.
                       items:
@@ -3146,6 +3286,17 @@ spec:
                           required:
                             - size
                           type: object
+                        tls:
+                          description: The AMQPS listener, which the broker has wherever there are remote proxies.
+                          properties:
+                            dnsNames:
+                              description: More names for the broker's certificate. The first goes into the tokens of remote proxies.
+                              items:
+                                pattern: ^(\*\.)?[a-zA-Z0-9._-]{1,253}$
+                                type: string
+                              maxItems: 16
+                              type: array
+                          type: object
                         upgradeAcknowledged:
                           description: Allows a move to a higher major version of RabbitMQ, which is held back otherwise.
                           type: boolean
@@ -3189,11 +3340,16 @@ spec:
                           type: boolean
                       type: object
                     tls:
-                      description: TLS to an external broker, whose certificate the images' trust store must accept.
+                      description: TLS to an external broker, whose certificate and name are then verified.
                       properties:
+                        caKey:
+                          description: Its key for the PEM bundle; ca.crt when omitted.
+                          type: string
+                        caSecretRef:
+                          description: A Secret with the server's CA; the images' trust store when omitted.
+                          type: string
                         enabled:
-                          default: false
-                          description: Connects with AMQPS.
+                          description: Connects with AMQPS. When omitted, true on port 5671 or with a CA.
                           type: boolean
                       type: object
                     virtualHost:
@@ -3219,12 +3375,12 @@ spec:
                       description: Creates the NetworkPolicies.
                       type: boolean
                     infrastructureClients:
-                      description: The only other namespaces that may use the managed database, broker and Keycloak; any when omitted.
+                      description: Namespaces whose pods may all use the managed database, broker and Keycloak; none when omitted.
                       items:
                         type: string
                       type: array
                     ingressNamespace:
-                      description: The namespace that may reach the gateway; ingress-nginx when omitted, or OpenShift's routers.
+                      description: "Where the edge's pods run. When omitted: ingress-nginx for nginx, the routers for a Route, and otherwise unknown."
                       type: string
                     monitoringNamespace:
                       description: The namespace that may scrape metrics ports; monitoring when omitted.
@@ -3438,7 +3594,7 @@ spec:
                               anyOf:
                                 - type: integer
                                 - type: string
-                              description: The number or percentage of pods to keep; 1 when neither is set.
+                              description: The number or percentage of pods to keep. When neither is set it is 1, but a lone pod may be evicted.
                               x-kubernetes-int-or-string: true
                           required:
                             - enabled
@@ -3564,7 +3720,7 @@ spec:
                           format: int32
                           type: integer
                         resources:
-                          description: CPU and memory of the main container; none by default.
+                          description: CPU and memory of the main container; by default only what a quota demands.
                           properties:
                             claims:
                               description: Dynamically allocated resources to use.
@@ -3780,10 +3936,18 @@ spec:
                         certKey:
                           description: Its key for the certificate; tls.crt when omitted.
                           type: string
+                        duration:
+                          description: The life of a generated certificate, in hours such as 8760h. When omitted, a new one gets 43800h.
+                          pattern: ^[1-9][0-9]{0,5}h$
+                          type: string
                         enabled:
                           default: true
                           description: Lets the administrator sign in with a client certificate.
                           type: boolean
+                        fingerprint:
+                          description: Gives the administrator the certificate in the Secret, once, if this is its SHA-256 fingerprint.
+                          pattern: ^([0-9A-Fa-f]{2}:?){31}[0-9A-Fa-f]{2}$
+                          type: string
                         issuerRef:
                           description: The issuer of a generated certificate; an internal CA when omitted.
                           properties:
@@ -3826,7 +3990,7 @@ spec:
                       type: string
                     enabled:
                       default: false
-                      description: Creates the administrator.
+                      description: Creates the administrator, once.
                       type: boolean
                     lastName:
                       description: The last name.
@@ -4041,7 +4205,7 @@ spec:
                           anyOf:
                             - type: integer
                             - type: string
-                          description: The number or percentage of pods to keep; 1 when neither is set.
+                          description: The number or percentage of pods to keep. When neither is set it is 1, but a lone pod may be evicted.
                           x-kubernetes-int-or-string: true
                       required:
                         - enabled
@@ -4120,7 +4284,7 @@ spec:
                       format: int32
                       type: integer
                     resources:
-                      description: CPU and memory of the main container; none by default.
+                      description: CPU and memory of the main container; by default only what a quota demands.
                       properties:
                         claims:
                           description: Dynamically allocated resources to use.
@@ -4491,7 +4655,7 @@ spec:
                           anyOf:
                             - type: integer
                             - type: string
-                          description: The number or percentage of pods to keep; 1 when neither is set.
+                          description: The number or percentage of pods to keep. When neither is set it is 1, but a lone pod may be evicted.
                           x-kubernetes-int-or-string: true
                       required:
                         - enabled
@@ -4570,7 +4734,7 @@ spec:
                       format: int32
                       type: integer
                     resources:
-                      description: CPU and memory of the main container; none by default.
+                      description: CPU and memory of the main container; by default only what a quota demands.
                       properties:
                         claims:
                           description: Dynamically allocated resources to use.
@@ -4772,6 +4936,24 @@ spec:
             status:
               description: The Platform as the operator found it.
               properties:
+                administrator:
+                  description: The certificate that the first administrator was last given.
+                  properties:
+                    chain:
+                      description: The certificate in PEM. A generated one is followed by its CAs, which stay trusted.
+                      type: string
+                    fingerprint:
+                      description: Its SHA-256 fingerprint.
+                      type: string
+                    notAfter:
+                      description: When it, or a CA of its chain, expires.
+                      format: date-time
+                      type: string
+                  required:
+                    - fingerprint
+                    - notAfter
+                    - chain
+                  type: object
                 backup:
                   description: The backups of a managed database.
                   properties:

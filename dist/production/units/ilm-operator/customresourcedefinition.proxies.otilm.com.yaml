@@ -211,7 +211,7 @@ spec:
                       anyOf:
                         - type: integer
                         - type: string
-                      description: The number or percentage of pods to keep; 1 when neither is set.
+                      description: The number or percentage of pods to keep. When neither is set it is 1, but a lone pod may be evicted.
                       x-kubernetes-int-or-string: true
                   required:
                     - enabled
@@ -289,7 +289,7 @@ spec:
                   minimum: 0
                   type: integer
                 resources:
-                  description: CPU and memory of the main container; none by default.
+                  description: CPU and memory of the main container; by default only what a quota demands.
                   properties:
                     claims:
                       description: Dynamically allocated resources to use.

@@ -13,3 +13,4 @@ spec:
     matchLabels:
       app.kubernetes.io/name: ilm-operator
       control-plane: controller-manager
+  unhealthyPodEvictionPolicy: AlwaysAllow

@@ -9,6 +9,8 @@ metadata:
 spec:
   common:
     hostName: ilm.example.com
+    trustedCertificates:
+      secretRef: ilm-admin-ca
   database:
     managed:
       instances: 3
@@ -21,7 +23,7 @@ spec:
       managed: true
   deletionPolicy: Retain
   edge:
-    className: nginx
+    className: traefik
     enabled: true
     tls:
       letsEncrypt:
@@ -41,6 +43,8 @@ spec:
         size: 20Gi
       version: 4.3.1
     mode: managed
+  networkPolicy:
+    ingressNamespace: traefik
   registerAdmin:
     certificate:
       secretRef: ilm-admin-certificate

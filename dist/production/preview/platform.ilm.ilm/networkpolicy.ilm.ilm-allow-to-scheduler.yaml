@@ -3,7 +3,7 @@
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
-  name: ilm-allow-to-api-gateway
+  name: ilm-allow-to-scheduler
   namespace: ilm
   labels:
     app.kubernetes.io/component: network-policy
@@ -14,15 +14,17 @@ metadata:
 spec:
   ingress:
     - from:
-        - namespaceSelector:
+        - podSelector:
             matchLabels:
-              kubernetes.io/metadata.name: ilm-operator-system
+              app.kubernetes.io/component: core
+              app.kubernetes.io/instance: ilm
+              app.kubernetes.io/name: core
       ports:
-        - port: 8000
+        - port: 8080
           protocol: TCP
   podSelector:
     matchLabels:
       app.kubernetes.io/instance: ilm
-      app.kubernetes.io/name: api-gateway
+      app.kubernetes.io/name: scheduler
   policyTypes:
     - Ingress
