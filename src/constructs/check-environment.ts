@@ -40,6 +40,7 @@ const gitops = z.discriminatedUnion('tool', [
     namespace: dnsLabel.optional(),
     project: text.optional(),
     server: z.url().optional(),
+    retryRefresh: z.boolean().optional(),
   }),
 ]);
 

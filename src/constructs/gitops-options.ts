@@ -30,6 +30,8 @@ export interface ArgoCdOptions {
   readonly project?: string;
   /** The URL of the target cluster. Argo CD's own when omitted. */
   readonly server?: string;
+  /** Whether a failed sync is retried with the newest commit. True when omitted; Argo CD before 3.2 needs false. */
+  readonly retryRefresh?: boolean;
 }
 
 export type GitOpsOptions = FluxOptions | ArgoCdOptions;

@@ -14,6 +14,8 @@ const HEALTH_FILE = 'argocd/health-checks.patch.yaml';
 /** It has no finalizer, so deleting the Application deletes nothing else. */
 function application(name: string, options: ArgoCdOptions): ObjectOf<typeof ARGO_APPLICATION> {
   const { repoUrl, revision = 'HEAD', path = `dist/${name}`, project = 'default', namespace } = options;
+  // A retry takes the newest commit, which may mend what failed. An older Argo CD refuses even `refresh: false`.
+  const refresh = options.retryRefresh === false ? {} : { refresh: true };
   return {
     apiVersion: ARGO_APPLICATION.apiVersion,
     kind: ARGO_APPLICATION.kind,
@@ -26,8 +28,7 @@ function application(name: string, options: ArgoCdOptions): ObjectOf<typeof ARGO
         automated: { prune: true, selfHeal: true },
         syncOptions: ['ServerSideApply=true', 'SkipDryRunOnMissingResource=true'],
         // A webhook can refuse writes for a while after its Deployment is healthy.
-        // With `refresh` a retry takes the newest commit, which may mend what failed.
-        retry: { limit: 10, refresh: true, backoff: { duration: '10s', factor: 2, maxDuration: '3m' } },
+        retry: { limit: 10, ...refresh, backoff: { duration: '10s', factor: 2, maxDuration: '3m' } },
       },
     },
   };

@@ -37,6 +37,14 @@ test('a Secret with values is refused, and its values are not shown', async () =
   expect(message).not.toContain('hunter2');
 });
 
+test.each([
+  [{}, true],
+  [{ retryRefresh: false }, undefined],
+])("with %j, the Application's retry.refresh is %s", async (options, refresh) => {
+  const files = await filesOf({ gitops: { ...ARGO, ...options } });
+  expect(parse(files.get('argocd/application.yaml')!)[0].spec.syncPolicy.retry.refresh).toBe(refresh);
+});
+
 test('a long namespace still gives Flux names that fit a label', async () => {
   const files = await filesOf({ resources: ['a', 'b'].map((end) => configMap('a', 'x'.repeat(62) + end)) });
   const kustomizations = [...files].filter(([path]) => path.startsWith('flux/kustomization.flux'));
@@ -93,6 +101,8 @@ describeWith(['kustomize', 'upstream'], 'upstream operators', () => {
     const guarded = byUrl.filter(({ metadata }) => /prune":"disabled|Prune=false/.test(JSON.stringify(metadata)));
     const data = byUrl.filter(({ kind }) => kind === 'Namespace' || kind === 'CustomResourceDefinition');
     expect(guarded.map(displayName)).toEqual((gitops === FLUX ? data : byUrl).map(displayName));
+    const exempt = byUrl.filter(({ metadata }) => metadata.annotations['kustomize.toolkit.fluxcd.io/substitute']);
+    expect(exempt).toHaveLength(gitops === FLUX ? byUrl.length : 0);
   });
 });
 
