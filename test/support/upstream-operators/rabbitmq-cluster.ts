@@ -1,7 +1,7 @@
 import { SECRET } from '../../../src/core/builtin-types';
 import { RABBITMQ_CLUSTER } from '../../../src/core/foreign-types';
 import { mergePatch } from '../../../src/core/json';
-import { login, type Pass, referenceTo, type UpstreamOperator } from './controller';
+import { login, type Pass, referenceTo, RETRY, type UpstreamOperator } from './controller';
 import { canonicalAmount, omitEmpty, thousandths } from './go-encoding';
 
 const FINALIZER = 'deletion.finalizers.rabbitmqclusters.rabbitmq.com';
@@ -61,6 +61,19 @@ function refusal(pass: Pass): { reason: string; message: string } | undefined {
   return { reason: 'Error', message: `services "${pass.object.metadata.name}" is forbidden: exceeded quota: services` };
 }
 
+async function tlsRefusal(pass: Pass): Promise<{ reason: string; message: string } | undefined> {
+  const { secretName, caSecretName, disableNonTLSListeners } = pass.object.spec.tls;
+  const reason = 'TLSError';
+  if (!secretName)
+    return disableNonTLSListeners && { reason, message: 'disableNonTLSListeners needs TLS to be enabled' };
+  const needs = [[secretName, 'tls.crt'], [secretName, 'tls.key'], ...(caSecretName ? [[caSecretName, 'ca.crt']] : [])];
+  for (const [name, key] of needs) {
+    const data = await pass.readSecret(name);
+    if (!data?.[key])
+      return { reason, message: data ? `TLS secret ${name} lacks ${key}` : `secrets "${name}" not found` };
+  }
+}
+
 function podConditions(pass: Pass) {
   const { replicas, resources } = pass.memory.deployed;
   const [limit, request] = [resources.limits?.memory, resources.requests?.memory];
@@ -79,7 +92,7 @@ function podConditions(pass: Pass) {
   ];
 }
 
-async function reconcile(pass: Pass): Promise<void> {
+async function reconcile(pass: Pass) {
   const { name, namespace, deletionTimestamp, finalizers = [], labels = {} } = pass.object.metadata;
   if (deletionTimestamp) return pass.update({ finalizers: finalizers.filter((each) => each !== FINALIZER) });
   if (labels['rabbitmq.com/pauseReconciliation'] === 'true') return;
@@ -99,7 +112,8 @@ async function reconcile(pass: Pass): Promise<void> {
     stringData: { ...login(secret), host: `${name}.${namespace}.svc`, port: '5672' },
   });
 
-  const refused = refusal(pass);
+  const uncertified = await tlsRefusal(pass);
+  const refused = uncertified ?? refusal(pass);
   if (!refused || !pass.memory.deployed) pass.memory.deployed = pass.object.spec;
   const { spec, metadata } = pass.object;
   // The last steps of a pass ask the broker's pods, so they wait for those.
@@ -125,6 +139,7 @@ async function reconcile(pass: Pass): Promise<void> {
     quorumStatus: isUp ? 'ok' : 'unavailable',
     observedGeneration: isUp && !refused ? metadata.generation : undefined,
   });
+  return uncertified ? RETRY : undefined;
 }
 
 /** The RabbitMQ cluster operator 2.21.0, less the StatefulSet and what serves it. */

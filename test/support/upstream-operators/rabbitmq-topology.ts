@@ -67,6 +67,15 @@ const giveToUser: Step = async (pass) => {
 
 const reencoded = (spec: any) => omitEmpty(spec, ['arguments', 'limits']);
 
+/** Why the operator cannot reach this broker's management API, if it cannot. */
+function connectionError(pass: Pass, { metadata, spec }: any): string | undefined {
+  // It prefers TLS where the broker has it, and trusts only the public authorities.
+  const usual = `${spec.tls?.secretName ? 'https' : 'http'}://${metadata.name}.${metadata.namespace}.svc`;
+  const url = metadata.annotations?.['rabbitmq.com/operator-connection-uri'] ?? usual;
+  if (pass.fails('crashingBroker', { metadata })) return `Put "${url}/api": connection refused`;
+  return url.startsWith('https:') ? `Put "${url}/api": x509: certificate signed by unknown authority` : undefined;
+}
+
 function reconciler(type: ResourceType, { prepare, checks = [] }: { prepare?: Step; checks?: Step[] }) {
   const finalizer = `deletion.finalizers.${type.plural}.rabbitmq.com`;
   return async (pass: Pass) => {
@@ -74,7 +83,8 @@ function reconciler(type: ResourceType, { prepare, checks = [] }: { prepare?: St
     const { finalizers = [], deletionTimestamp, name } = metadata;
     const setFinalizers = (list: string[]) => pass.update({ finalizers: list, spec: reencoded(spec) });
     const cluster = pass.get(types.RABBITMQ_CLUSTER, spec.rabbitmqClusterReference.name);
-    const isDown = cluster && (!cluster.status?.defaultUser || pass.fails('crashingBroker', cluster));
+    const unreachable = cluster && connectionError(pass, cluster);
+    const isDown = cluster && (!cluster.status?.defaultUser || Boolean(unreachable));
 
     if (deletionTimestamp) {
       if (isDown) return RETRY;
@@ -88,8 +98,7 @@ function reconciler(type: ResourceType, { prepare, checks = [] }: { prepare?: St
       if (!finalizers.includes(finalizer)) await setFinalizers([...finalizers, finalizer]);
       const unprepared = await prepare?.(pass);
       if (unprepared) return unprepared;
-      if (isDown)
-        return `Put "http://${cluster.metadata.name}.${metadata.namespace}.svc:15672/api": connection refused`;
+      if (unreachable) return unreachable;
       // The operator looks at the broker again only when the object changes, or after a failure.
       if (isTrue(pass.object, 'Ready') && !pass.fails('refusedQueue')) return undefined;
       return checks.map((check) => check(pass)).find(Boolean);
