@@ -1,6 +1,7 @@
 import { CONFIG_MAP, DEPLOYMENT, INGRESS, ROLE, SECRET } from '../../../src/core/builtin-types';
 import * as types from '../../../src/core/foreign-types';
 import { PRUNE_GUARD } from '../../../src/core/prune-guard';
+import { CLIENT_AUTH_KINDS } from '../../../src/operators/ilm/platform/edge-types';
 import { platformKind } from '../../../src/operators/ilm/platform/kind';
 import { eventually } from '../../../src/testing/eventually';
 import { expectBrokerToFollowChanges } from '../../support/managed-broker';
@@ -44,7 +45,12 @@ describeWith(RIG_NEEDS, 'the quickstart Platform, on a cluster with no upstream 
       MessagingReady: 'False TopologyOperatorNotInstalled',
       KeycloakReady: 'False KeycloakOperatorNotInstalled',
     });
-    await rig.install(...UPSTREAM_KINDS.keycloak, ...UPSTREAM_KINDS.rabbitMqTopology, ...UPSTREAM_KINDS.certManager);
+    await rig.install(
+      ...UPSTREAM_KINDS.keycloak,
+      ...UPSTREAM_KINDS.rabbitMqTopology,
+      ...UPSTREAM_KINDS.certManager,
+      ...CLIENT_AUTH_KINDS.traefik,
+    );
     expect((await scene.shows(ALL_READY)).status).toMatchObject({ observedVersion: '2.19.0', observedGeneration: 1 });
   });
 
@@ -79,14 +85,14 @@ describeWith(RIG_NEEDS, 'the quickstart Platform, on a cluster with no upstream 
 
   test('drift is repaired, in foreign kinds too, and the client secret is fetched again', async () => {
     await scene.patch(types.CNPG_CLUSTER, 'ilm-db', { spec: { instances: 5 } });
-    await scene.patch(types.CERTIFICATE, 'admin-certificate', { spec: { commonName: 'other' } });
+    await scene.patch(types.CERTIFICATE, 'admin-certificate', { spec: { renewBefore: '1h' } });
     await scene.patch(CONFIG_MAP, 'messaging-configmap', { data: { 'messaging.host': 'other' } });
     await scene.delete(types.RABBITMQ_QUEUE, 'ilm-messaging-default-queue-core');
     rig.keycloak.realm(scene.namespace).clientSecret = 'regenerated';
     await scene.delete(SECRET, 'ilm-oidc-client');
 
     await scene.sees(types.CNPG_CLUSTER, 'ilm-db', { spec: { instances: 1 } });
-    await scene.sees(types.CERTIFICATE, 'admin-certificate', { spec: { commonName: 'first-admin' } });
+    await scene.sees(types.CERTIFICATE, 'admin-certificate', { spec: { renewBefore: '5m' } });
     await scene.sees(CONFIG_MAP, 'messaging-configmap', { data: { 'messaging.host': 'ilm-messaging' } });
     await scene.sees(types.RABBITMQ_QUEUE, 'ilm-messaging-default-queue-core');
     await scene.sees(SECRET, 'ilm-oidc-client', { data: { clientSecret: btoa('regenerated') } });
@@ -161,7 +167,7 @@ describeWith(RIG_NEEDS, 'the quickstart Platform, on a cluster with no upstream 
     await scene.sees(types.OPENSHIFT_ROUTE, name, {
       spec: { tls: { externalCertificate: { name: 'ilm-ingress-tls' } } },
     });
-    await scene.sees(types.CERTIFICATE, name, { spec: { secretName: 'ilm-ingress-tls' } });
+    await scene.sees(types.CERTIFICATE, 'ilm-ingress-tls', { spec: { secretName: 'ilm-ingress-tls' } });
     await scene.sees(ROLE, name, { rules: [{ resourceNames: ['ilm-ingress-tls'] }] });
     await Promise.all([scene.gone(types.GATEWAY, 'platform-edge'), scene.gone(types.HTTP_ROUTE, name)]);
   });
