@@ -96,8 +96,9 @@ export class PlatformRig {
 
   /** A Platform with nothing managed, and its two logins. */
   async external(spec = {}) {
+    const messaging = { tls: null, ...(spec as any).messaging };
     const plain = { database: { tls: null }, common: null, edge: null, registerAdmin: null };
-    const scene = await IlmScene.prepare(this.plane, PLATFORM, 'platform-external', { ...plain, ...spec });
+    const scene = await IlmScene.prepare(this.plane, PLATFORM, 'platform-external', { ...plain, ...spec, messaging });
     if (!(spec as any).database?.encryptionKey) delete scene.resource.spec.database.encryptionKey;
     await scene.secret('database-login', { username: 'app', password: 'first-password' });
     await scene.secret('broker-login', { username: 'app', password: 'first-password' });

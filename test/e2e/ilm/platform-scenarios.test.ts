@@ -47,7 +47,8 @@ describeWith(RIG_NEEDS, 'the Platform controller', () => {
         kubelet: () => scene.sees(DEPLOYMENT, 'auth', { status: { readyReplicas: 1 } }),
         cloudNativePg: () => scene.sees(DEPLOYMENT, 'ilm-db-pooler'),
         certManager: () => scene.sees(SECRET, 'admin-certificate-secret'),
-        rabbitMq: () => scene.sees(types.RABBITMQ_CLUSTER, 'ilm-messaging', { status: { conditions: [{}] } }),
+        rabbitMq: () =>
+          scene.sees(types.RABBITMQ_CLUSTER, 'ilm-messaging', { status: { conditions: expect.any(Array) } }),
         rabbitMqTopology: () =>
           scene.sees(types.RABBITMQ_VHOST, 'ilm-messaging-default-vhost', { status: { conditions: [{}] } }),
       };

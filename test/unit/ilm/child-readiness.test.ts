@@ -3,6 +3,7 @@ import * as types from '../../../src/core/foreign-types';
 import { awaitChildren, firstObstacle } from '../../../src/operators/ilm/platform/controller/children';
 import { awaitEdge } from '../../../src/operators/ilm/platform/controller/edge-readiness';
 import { nextAttemptAt } from '../../../src/operators/ilm/platform/controller/realm-import';
+import { failuresExpectedUntil } from '../../../src/operators/ilm/platform/controller/topology-readiness';
 import { troubleOf, verdictOf } from '../../../src/operators/ilm/platform/readiness';
 
 /** An object at generation 2. */
@@ -153,6 +154,20 @@ describe('the edge', () => {
   ])('waits for %s as it should', (_, objects, orders, reason) => {
     expect(awaitEdge(objects, orders)?.reason).toBe(reason);
   });
+});
+
+test('a topology object that was never declared may fail for a minute after it and the broker are there', () => {
+  const at = (seconds) => new Date(seconds * 1000).toISOString();
+  const until = (created, brokerReady, status = {}) => {
+    const binding = live(types.RABBITMQ_BINDING, { ...says('Ready False FailedCreateOrUpdate'), ...status });
+    binding.metadata.creationTimestamp = at(created);
+    const broker = live(
+      types.RABBITMQ_CLUSTER,
+      says(['AllReplicasReady True', { lastTransitionTime: at(brokerReady) }]),
+    );
+    return failuresExpectedUntil(broker, [binding]) / 1000;
+  };
+  expect([until(100, 10), until(100, 500), until(100, 500, BEFORE)]).toEqual([160, 560, 0]);
 });
 
 test('a failed import is tried again at once for a changed realm, and otherwise ever later, within bounds', () => {

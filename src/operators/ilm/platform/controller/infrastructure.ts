@@ -1,5 +1,6 @@
 import { DEPLOYMENT, SECRET } from '../../../../core/builtin-types';
 import { CNPG_DATABASE, KEYCLOAK, KEYCLOAK_REALM_IMPORT, RABBITMQ_CLUSTER } from '../../../../core/foreign-types';
+import type { KubeObject } from '../../../../core/objects';
 import { isTrue } from '../../../../runtime/conditions';
 import { keepBootstrap, missingRestoreSource } from '../backup/restore';
 import { hasPooler, isManaged } from '../features';
@@ -14,6 +15,7 @@ import { type Gate, passGate, type Waiting } from './gates';
 import { missingKind } from './prerequisites';
 import { importRealm } from './realm-import';
 import type { Run } from './run';
+import { failuresExpectedUntil } from './topology-readiness';
 
 /** The managed database, broker and Keycloak. Their objects have no owner, so only `deletionPolicy` removes them. */
 
@@ -39,6 +41,13 @@ function awaitPooler({ pass, platform }: Run): Waiting | undefined {
   const pods = pass.get(DEPLOYMENT, name);
   if (pods) return awaitChildren([pods], DATABASE);
   return { reason: DATABASE.waiting, message: `Waiting for CloudNativePG to make the Deployment of Pooler ${name}.` };
+}
+
+function awaitTopology(run: Run, broker: KubeObject, topology: readonly KubeObject[]): Waiting | undefined {
+  const leftMs = failuresExpectedUntil(broker, topology) - run.pass.now.getTime();
+  if (leftMs <= 0) return awaitChildren(topology, BROKER);
+  run.lookAgainIn(leftMs);
+  return { reason: BROKER.waiting, message: "Waiting for the broker's topology to be declared. See: keelson status" };
 }
 
 export function convergeDatabase(run: Run): Promise<void> {
@@ -79,7 +88,7 @@ export function convergeBroker(run: Run): Promise<void> {
     // The broker comes first: while it is down, every topology object reports a failure.
     return firstObstacle(
       awaitChildren(cluster, BROKER),
-      awaitChildren([...vhost, ...topology], BROKER),
+      awaitTopology(run, cluster[0]!, [...vhost, ...topology]),
       awaitLogin(run, brokerSecretName(platform, 'core'), "core's", BROKER.waiting),
       certifying && { ...certifying, reason: PARTLY_READY },
     );
