@@ -291,7 +291,9 @@ describeWith(RIG_NEEDS, 'the Platform controller', () => {
 
       await scene.patch(types.RABBITMQ_QUEUE, queue, { metadata: { finalizers: null } });
       await scene.gone();
-      expect((await rig.childrenOf(scene)).filter(({ metadata }) => !metadata.ownerReferences)).toEqual([]);
+      // Backups outlive the Platform, and cannot be read without the key.
+      const left = (await rig.childrenOf(scene)).filter(({ metadata }) => !metadata.ownerReferences);
+      expect(left.map(({ metadata }) => metadata.name)).toEqual(['ilm-encryption-key']);
     });
   });
 
