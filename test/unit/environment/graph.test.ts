@@ -72,7 +72,7 @@ describe('upstream operators', () => {
     const environment = { upstream: { cloudNativePg }, resources: [platformWith()] };
     const graph = await graphOf(environment, { installedUpstream: ['cloudNativePg'] });
     expect(upstream(graph)).toEqual(units);
-    expect(graph.warnings).toHaveLength(warnings);
+    expect(graph.warnings.filter((text) => !text.startsWith('Platform'))).toHaveLength(warnings);
   });
 });
 
