@@ -74,18 +74,25 @@ export async function updateChild(target: Target, live: KubeObject): Promise<Kub
 /**
  * An apply only adds to what others set, and the sum can be invalid: a port that was renumbered by hand now has a
  * twin of the same name. And in a custom resource, an apply that empties a block leaves a null, which is refused.
- * These operations put our value in place of each list or block that the server named.
+ * These operations put our value in place of each list or block that the server named, or remove an emptied block for
+ * which we have none: another manager's empty `tls: {}` outlives our fields in it.
  */
 function replacementsFor(refusal: ApiError, desired: KubeObject): JsonPatchOperation[] {
-  const enclosing = (refusal.details?.causes ?? []).flatMap(({ field = '', reason }) => {
+  const causes = refusal.details?.causes ?? [];
+  const enclosing = causes.flatMap(({ field = '', reason }) => {
     if (field.includes('[')) return field.slice(0, field.indexOf('['));
     if (reason === 'FieldValueTypeInvalid') return field;
     return reason === 'FieldValueForbidden' ? field.slice(0, field.lastIndexOf('.')) : [];
   });
-  return [...new Set(enclosing)].flatMap((field) => {
+  const isEmptied = (name: string): boolean =>
+    causes.some(({ field, reason }) => field === name && reason === 'FieldValueTypeInvalid');
+  return [...new Set(enclosing)].flatMap((field): JsonPatchOperation[] => {
     const steps = field.split('.');
     const value = steps.reduce<unknown>((parent, step) => (isJsonObject(parent) ? parent[step] : undefined), desired);
-    return steps.length > 1 && steps[0] === 'spec' && value ? { op: 'add', path: `/${steps.join('/')}`, value } : [];
+    if (steps.length < 2 || steps[0] !== 'spec') return [];
+    const path = `/${steps.join('/')}`;
+    if (value) return [{ op: 'add', path, value }];
+    return value === undefined && isEmptied(field) ? [{ op: 'remove', path }] : [];
   });
 }
 

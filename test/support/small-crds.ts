@@ -44,6 +44,7 @@ const SPECS: Record<string, object> = {
   'rabbitmqclusters.rabbitmq.com': {
     replicas: byDefault(1),
     delayStartSeconds: byDefault(30),
+    override: block({ statefulSet: block() }),
     persistence: block({ storage: { ...AMOUNT, default: '10Gi' } }, { default: { storage: '10Gi' } }),
     resources: block(RESOURCES, {
       default: { limits: { cpu: '2000m', memory: '2Gi' }, requests: { cpu: '1000m', memory: '2Gi' } },
