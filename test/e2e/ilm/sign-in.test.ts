@@ -15,7 +15,7 @@ import { conditionOf, IlmScene } from '../../support/ilm-scene';
 import { PAGES } from '../../support/manual';
 import { describeWith } from '../../support/needs';
 import { RIG_NEEDS, RUNNING } from '../../support/platform-rig';
-import { EXTERNAL } from '../../support/platforms';
+import { envOf, EXTERNAL } from '../../support/platforms';
 import { REAL_CERT_MANAGER, runCertManager } from '../../support/real-controllers/cert-manager';
 import { issueCertificate } from '../../support/upstream-operators/x509';
 
@@ -82,8 +82,7 @@ describeWith(
       }
 
       async startCore(pod: any): Promise<void> {
-        const { name, key } = pod.spec.containers[0].env.find(({ name }) => name === 'ADMIN_CERT').valueFrom
-          .secretKeyRef;
+        const { name, key } = envOf(pod.spec.containers.find(({ name }) => name === 'core')).ADMIN_CERT.secretKeyRef;
         const { data } = await this.scene.find(CONFIG_MAP, 'ilm-core-scripts');
         this.core.trusted = await this.read('trusted-certificates', 'ca.crt');
         const { code } = await this.core.runScript(data['register-admin.sh'], {
@@ -103,8 +102,12 @@ describeWith(
       async renewCa(): Promise<string> {
         const earlier = await this.read('ca-keypair');
         await this.scene.patch(CERTIFICATE, 'ca-certificate', { spec: { renewBefore: '2159h59m59s' } });
-        await this.next('ca-keypair', earlier);
+        await patiently(async () => {
+          const { status } = await this.scene.find(CERTIFICATE, 'ca-certificate');
+          expect(status.revision > 1 || status.conditions.some(({ type }) => type === 'Issuing')).toBe(true);
+        });
         await this.scene.patch(CERTIFICATE, 'ca-certificate', { spec: { renewBefore: null } });
+        await this.next('ca-keypair', earlier);
         return patiently(async () => {
           const { metadata, status } = await this.scene.find(CERTIFICATE, 'ca-certificate');
           expect(status.conditions).toMatchObject([{ status: 'True', observedGeneration: metadata.generation }]);
@@ -143,6 +146,11 @@ describeWith(
         const pem = await this.next(ADMIN);
         this.core.addUser(structuredClone(SUPERADMIN), pem);
         return pem;
+      }
+
+      async pause(): Promise<void> {
+        await this.scene.patch(PLATFORM, 'ilm', { metadata: { annotations: { 'keelson.dev/paused': 'true' } } });
+        await this.scene.shows({ Paused: 'True Paused' });
       }
 
       resume(): Promise<unknown> {
@@ -292,9 +300,17 @@ describeWith(
       await scene.shows({ phase: 'Progressing', RegisteredInCore: 'False CertificateExpired' });
       expect(core.people).toEqual([]);
 
-      // Long enough to be registered on a busy machine.
-      const brief = await supply(45_000);
-      await scene.shows({ ...SIGNS_IN, AdminCertUsable: 'True CertificateExpiring' });
+      await supply(1e10);
+      await scene.shows(SIGNS_IN);
+
+      // One that lasts seconds is put in place directly, since a busy machine could not register it in time.
+      await site.pause();
+      const brief = await supply(8000);
+      core.deleteUser('first-admin');
+      core.addUser(structuredClone(SUPERADMIN), brief);
+      const status = { administrator: { chain: brief } };
+      await plane.client.patch(PLATFORM, await scene.find(), { status }, { subresource: 'status' });
+      await site.resume();
       core.disableLocalhostUser = true;
       await scene.shows({ ...SIGNS_IN, AdminCertUsable: 'False CertificateExpired' });
 

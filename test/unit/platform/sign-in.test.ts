@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { loadStack, stackNames } from '../../../src/constructs/stacks';
 import { PACKAGE_ROOT } from '../../../src/definition/package';
 import { admit } from '../../../src/definition/validation/admit';
+import { standingOf } from '../../../src/operators/ilm/platform/administrator';
 import { reportAdminCertificate } from '../../../src/operators/ilm/platform/controller/admin-certificate';
 import { checkLogins } from '../../../src/operators/ilm/platform/controller/sign-in';
 import { edgeTrust } from '../../../src/operators/ilm/platform/edge-trust';
@@ -125,6 +126,20 @@ test.each([
   const registered = { fingerprint, chain: admin.cert, until: inDays(50).getTime() };
   reportAdminCertificate({ pass, platform, lookAgainIn() {} } as any, { registered, isDue: false });
   expect(pass.setCondition.mock.calls).toMatchObject([[{ type: 'AdminCertUsable', status }]]);
+});
+
+test('a certificate that the release registered counts as registered, even if it is not trusted', () => {
+  const platform = platformWith({ registerAdmin: { enabled: true, certificate: { secretRef: 'own' } } });
+  const core = find(renderWith(platform).workloads, 'Deployment', 'core');
+  const standing = (status: string) =>
+    standingOf({
+      platform: { ...platform, status: { conditions: [{ type: 'RegisteredInCore', status }] } },
+      spec: platform.spec,
+      secret: () => ({ data: { 'tls.crt': admin.cert } }),
+      workload: () => core,
+    } as any);
+  expect(standing('True')).toMatchObject({ registered: { fault: 'untrusted' }, isDue: false });
+  expect(standing('False')).toMatchObject({ registered: undefined, isDue: true });
 });
 
 test("beside the user's issuer, the user's Secret trusted-certificates is not written", () => {
