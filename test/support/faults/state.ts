@@ -8,7 +8,7 @@ export type State = Record<string, unknown>;
 
 /** What the server assigns, and digests of uids or of the namespace. A wrong digest shows as a write after the restart. */
 const INCIDENTAL =
-  /^(uid|resourceVersion|managedFields|generation|observedGeneration|clusterIPs?|nodePort|healthCheckNodePort|deployment.kubernetes.io\/revision|keelson.dev\/fingerprint)$|checksum/i;
+  /^(uid|resourceVersion|managedFields|generation|observedGeneration|clusterIPs?|nodePort|healthCheckNodePort|deployment.kubernetes.io\/revision|(keelson.dev\/)?fingerprint)$|checksum/i;
 const TIME = /\d{4}-\d\d-\d\dT[\d:.]+Z/g;
 const PEM = /-----BEGIN [^-]+-----[^-]+-----END/g;
 const UUID = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/g;

@@ -72,7 +72,10 @@ export const platformScenario: Scenario = {
     },
   ],
   walk: {
-    from: platform,
+    // Without an issuer of its own, the administrator's certificate keeps the CA that the first edge gave it.
+    from: edited(platform, {
+      Platform: { registerAdmin: { certificate: { issuerRef: { name: 'company', kind: 'ClusterIssuer' } } } },
+    }),
     fixed:
       /^Platform\.(version|registerAdmin|edge\.type|database\.pgBouncer\.managed|\w+\.mode|database\.managed\.(backup|restore)|database\.encryptionKey|messaging\.virtualHost|keycloak\.(managed\.)?realm\w*|\w+\.managed\.(version|storage))$|\.(serviceAccount|autoscaling|serviceMonitor)$/,
     // Losing the host name never opens Keycloak's client to every address.

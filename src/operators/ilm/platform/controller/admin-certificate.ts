@@ -31,6 +31,8 @@ export function reportAdminCertificate(run: Run, standing: Standing | undefined)
   const { registered } = standing;
   const { fingerprint, chain, until } = registered;
   const notAfter = timestamp(new Date(until));
+  // The bundle was made for the earlier record, and a change of the status alone brings no pass.
+  if ((pass.status.administrator?.fingerprint ?? fingerprint) !== fingerprint) run.lookAgainIn(1000);
   pass.setStatus({ administrator: { fingerprint, notAfter, chain } });
 
   const left = until - pass.now.getTime();
