@@ -35,15 +35,17 @@ describeWith(RIG_NEEDS, 'the quickstart Platform, on a cluster with no upstream 
       AdminCertReady: 'False CertManagerNotInstalled',
       OIDCConfigured: 'False WaitingForKeycloak',
       RegisteredInCore: 'False WaitingForCertificate',
+      CertificateSignIn: 'False EdgeCRDsMissing',
     });
     await scene.hears('Warning CloudNativePGNotInstalled');
     expect(await scene.list(DEPLOYMENT)).toHaveLength(6);
     expect(await scene.list(INGRESS)).toEqual([]);
 
-    await rig.install(...UPSTREAM_KINDS.rabbitMq, ...UPSTREAM_KINDS.cloudNativePg);
+    await rig.install(...UPSTREAM_KINDS.rabbitMq, ...UPSTREAM_KINDS.cloudNativePg, ...CLIENT_AUTH_KINDS.traefik);
     await scene.shows({
       MessagingReady: 'False TopologyOperatorNotInstalled',
       KeycloakReady: 'False KeycloakOperatorNotInstalled',
+      CertificateSignIn: 'True EdgeTrusted',
     });
     await rig.install(
       ...UPSTREAM_KINDS.keycloak,
@@ -148,7 +150,7 @@ describeWith(RIG_NEEDS, 'the quickstart Platform, on a cluster with no upstream 
       ServiceMonitorsReady: 'False PrometheusOperatorNotInstalled',
     });
     expect(await scene.find(types.ISSUER, 'ca-issuer')).toBeDefined();
-    expect(await scene.list(INGRESS)).toHaveLength(1);
+    expect(await scene.list(INGRESS)).toHaveLength(2);
     await rig.install(types.GATEWAY, types.HTTP_ROUTE, types.SERVICE_MONITOR);
     await scene.shows({ ...ALL_READY, ServiceMonitorsReady: 'True Reconciled' });
     await Promise.all([scene.gone(INGRESS, 'ilm-platform-core'), scene.hears('Normal Pruned')]);
