@@ -1,7 +1,7 @@
 import { X509Certificate } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DEPLOYMENT, INGRESS, SECRET } from '../../../src/core/builtin-types';
-import { CNPG_CLUSTER } from '../../../src/core/foreign-types';
+import { CNPG_CLUSTER, CNPG_DATABASE } from '../../../src/core/foreign-types';
 import { ilm } from '../../../src/operators/ilm/definition';
 import { PLATFORM, platformDeclaration } from '../../../src/operators/ilm/platform/declaration';
 import { eventually } from '../../../src/testing/eventually';
@@ -154,6 +154,9 @@ export function devStackStory(tool: DeliveryTool): Story {
   });
 
   step('then causes no write for a minute', async () => {
+    // CloudNativePG looks at a Database up to 30 s after its Cluster has turned ready.
+    const schema = () => rig.node.client.get(CNPG_DATABASE, { ...DEV_DATABASE, name: 'ilm-db-app' });
+    await eventually(async () => expect((await schema()).status).toMatchObject({ applied: true }), PATIENT);
     // The last delivery may have left a pod to replace, so the minute starts at the first pause.
     const before = await eventually(
       async () => {

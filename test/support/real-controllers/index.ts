@@ -4,7 +4,7 @@ import { NODE_IMAGE, NodeRig, realNode } from '../node-rig';
 import { playUpstream, type Upstream } from '../upstream-operators';
 import { KeycloakDouble } from '../upstream-operators/keycloak-double';
 import { importImages } from './images';
-import { placePods, POD_POLICIES, POLICY_FLAGS } from './pods';
+import { placePods, POD_POLICIES, API_SERVER_FLAGS } from './pods';
 import { serveKeycloak, serveTopologyWebhook } from './services';
 
 export const REAL_CONTROLLERS = [
@@ -29,7 +29,7 @@ export class RealControllers {
   private readonly standIns: StandIn[] = [];
 
   async start(): Promise<void> {
-    const node = (this.node = await NodeRig.start({ scheduler: false, apiServerFlags: POLICY_FLAGS }));
+    const node = (this.node = await NodeRig.start({ scheduler: false, apiServerFlags: API_SERVER_FLAGS }));
     await node.apply(POD_POLICIES);
     this.standIns.push(placePods(node, [NODE_IMAGE, ...(await importImages(node))]));
     this.keycloak = await KeycloakDouble.start();

@@ -9,9 +9,10 @@ import { POSTGRES_USER } from './images';
 
 const VOLUME = resourceType<any>('v1', 'PersistentVolume', 'persistentvolumes', 'Cluster');
 
-/** What the API server needs for the policies below. */
-export const POLICY_FLAGS = {
-  'feature-gates': 'MutatingAdmissionPolicy=true',
+/** What the API server needs on this rig. */
+export const API_SERVER_FLAGS = {
+  // With WatchList, this etcd fails a watch that names no version, such as the pooler's watch on its Pooler.
+  'feature-gates': 'MutatingAdmissionPolicy=true,WatchList=false',
   'runtime-config': 'admissionregistration.k8s.io/v1beta1=true',
 };
 
