@@ -48,7 +48,7 @@ export default defineEnvironment({
   operators: [install(ilm, { image: 'registry.example.com/ilm:1' })],
   resources: [platform({ name: 'ilm', namespace: 'ilm' }, {
     database: ${database},
-    messaging: { host: 'mq.example.com', credentials: { secretRef: 'mq' } },
+    messaging: { host: 'mq.example.com', port: 5671, credentials: { secretRef: 'mq' } },
   })],
   ${options}
 });`;
