@@ -1,6 +1,7 @@
 import { DEPLOYMENT, NAMESPACE, POD, SECRET, SERVICE, STATEFUL_SET } from '../../../src/core/builtin-types';
 import * as types from '../../../src/core/foreign-types';
 import { PLATFORM } from '../../../src/operators/ilm/platform/declaration';
+import { CLIENT_AUTH_KINDS } from '../../../src/operators/ilm/platform/edge-types';
 import { platformKind } from '../../../src/operators/ilm/platform/kind';
 import { eventually } from '../../../src/testing/eventually';
 import { describeWith } from '../../support/needs';
@@ -34,7 +35,9 @@ async function rolledBy(scene: IlmScene, signal: string, change: () => Promise<u
 
 describeWith(RIG_NEEDS, 'the Platform controller', () => {
   const rig = new PlatformRig();
-  beforeAll(() => rig.start([...Object.values(UPSTREAM_KINDS).flat(), types.GATEWAY, types.HTTP_ROUTE]));
+  beforeAll(() =>
+    rig.start([...Object.values(UPSTREAM_KINDS).flat(), types.GATEWAY, types.HTTP_ROUTE, ...CLIENT_AUTH_KINDS.traefik]),
+  );
   afterAll(() => rig.stop());
 
   describe('side by side', () => {

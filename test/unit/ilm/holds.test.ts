@@ -1,9 +1,11 @@
+import { SECRET } from '../../../src/core/builtin-types';
 import { ApiError, isTransient } from '../../../src/kube/errors';
 import { assessComponents } from '../../../src/operators/ilm/platform/controller/availability';
 import { unmetConditions } from '../../../src/operators/ilm/platform/controller/awaited';
 import { failureOf } from '../../../src/operators/ilm/platform/controller/faults';
 import { isHold } from '../../../src/operators/ilm/platform/controller/holds';
 import { mayBeMigrating, stuckPodOf } from '../../../src/operators/ilm/platform/controller/stuck-pods';
+import { readingOnce } from '../../../src/operators/ilm/platform/live';
 import { ApplyError } from '../../../src/runtime/errors';
 
 const conditionOf = (text): any => {
@@ -74,6 +76,14 @@ test.each([
   [{ name: 'auth-opa', started: true }, true],
 ])('a core container with %j may be migrating: %s', (container, expected) => {
   expect(mayBeMigrating({ status: { containerStatuses: [{ name: 'core', ...container }] } } as any)).toBe(expected);
+});
+
+test('one observation sees one version of a Secret, although it changes meanwhile', async () => {
+  let version = 0;
+  const view = readingOnce({ read: async () => ++version } as any);
+  expect([await view.read(SECRET, 'key'), await view.read(SECRET, 'key'), await view.read(SECRET, 'other')]).toEqual([
+    1, 1, 2,
+  ]);
 });
 
 describe("a webhook's refusal", () => {

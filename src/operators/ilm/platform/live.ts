@@ -22,7 +22,24 @@ export type Choices = Pick<
   'version' | 'operatorNamespace' | 'now' | 'held' | 'mayRestartCore' | 'oidcClientSecret'
 >;
 
-export async function observe(view: View<Platform>, choices: Choices): Promise<Facts> {
+/** Reads each object once. Else a key that changed midway would pass its check as it was, and reach core as it is. */
+export function readingOnce<Resource>(view: View<Resource>): View<Resource> {
+  const reads = new Map<string, Promise<unknown>>();
+  return {
+    object: view.object,
+    get: (type, name) => view.get(type, name),
+    list: (type) => view.list(type),
+    isServed: (type) => view.isServed(type),
+    read<T extends KubeObject>(type: ResourceType<T>, name: string) {
+      const key = `${type.apiVersion}/${type.kind}/${name}`;
+      if (!reads.has(key)) reads.set(key, view.read(type, name));
+      return reads.get(key) as Promise<T | undefined>;
+    },
+  };
+}
+
+export async function observe(source: View<Platform>, choices: Choices): Promise<Facts> {
+  const view = readingOnce(source);
   const readAll = async <T extends KubeObject>(type: ResourceType<T>, names: string[]) =>
     new Map(await Promise.all(names.map(async (name) => [name, await view.read(type, name)] as const)));
   const database = await observeDatabase(view);
