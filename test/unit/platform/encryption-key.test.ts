@@ -118,6 +118,20 @@ describe("the user's own variable wins", () => {
     expect(decided).toMatchObject({ gets: 'mine', record: KEYS.generated, departure: expect.any(String) });
   });
 
+  test.each([
+    ['an external database', [], []],
+    ['a Cluster from before', [MANAGED_DATABASE], [cluster()]],
+  ])('over the public key of a core that runs on %s, which has no record yet', async (_, patches, objects) => {
+    const decided = await pass([...patches, { additionalEnv: variable }], [...objects, liveCore()]);
+    expect(decided).toMatchObject({ gets: 'mine', record: 'public', departure: expect.any(String) });
+  });
+
+  test('so a new external database stops the pass, before it has a version, while a source is missing', async () => {
+    const patches = [FIELD, { core: { secretRefs: whole } }];
+    expect((await pass(patches, [mine()])).hold?.isFault).toBe(true);
+    expect(await pass(patches, [mine(), secret('vars', { A: 'b' })])).toMatchObject({ gets: 'mine' });
+  });
+
   test('so nothing is decided while one of its possible sources is missing', async () => {
     const route = { core: { secretRefs: whole } };
     const { hold, generates } = await pass([MANAGED_DATABASE, route]);

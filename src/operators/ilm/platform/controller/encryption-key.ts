@@ -22,10 +22,13 @@ const CONDITION = 'EncryptionKeyReady';
 export async function settleEncryptionKey(run: Run): Promise<void> {
   const { pass, platform } = run;
   if (run.facts.encryption!.generates) await generateKey(run);
-  const { record, refusal } = run.facts.encryption!;
+  const { record, refusal, departure } = run.facts.encryption!;
   // A Platform that has only ever had the public key leaves nothing behind.
   const isWorthKeeping =
-    record !== PUBLIC || suppliedKey(platform.spec) || pass.get(CONFIG_MAP, nameOf(platform, 'encryptionRecord'));
+    record !== PUBLIC ||
+    departure ||
+    suppliedKey(platform.spec) ||
+    pass.get(CONFIG_MAP, nameOf(platform, 'encryptionRecord'));
   if (record && isWorthKeeping && !isManaged(platform.spec, 'database')) {
     await pass.apply([renderExternalKeyRecord(platform, record)], { retain: true });
   }

@@ -10,7 +10,7 @@ export type Found = { readonly fingerprint: string; readonly hasStraySpace?: boo
 export type History =
   /** The operator is about to create an empty database. */
   | { readonly state: 'empty' }
-  /** `assumed` is for data from before keys were recorded. */
+  /** The key of the live core counts as recorded. `assumed` is for older data with neither a record nor a core. */
   | { readonly state: 'recorded' | 'assumed'; readonly fingerprint: string }
   /** The data comes from elsewhere, and only the user knows. */
   | { readonly state: 'foreign' }
@@ -72,7 +72,9 @@ function byVariable({ history, supplied, generated, replaces }: Evidence, variab
   if ('missing' in variable) {
     // Until that source exists, nobody knows whether the operator's key would hide one in it.
     const hasOwnKey = supplied ?? generated.found ?? (history.state === 'empty' || (record ?? PUBLIC) !== PUBLIC);
-    return { record, hold: hasOwnKey ? { isFault: false, message: variable.missing } : undefined };
+    // A pass that went on would record a version, and a new external database would then pass for one on the public key.
+    const isFault = history.state === 'foreign';
+    return { record, hold: hasOwnKey ? { isFault, message: variable.missing } : undefined };
   }
   if (!record || [variable.fingerprint, replaces].includes(record)) return { record: variable.fingerprint };
   const departure =

@@ -52,9 +52,9 @@ async function managedHistory(
 ): Promise<History> {
   const platform = view.object;
   if (cluster) {
-    const fingerprint = cluster.metadata.annotations?.[KEY_RECORD];
+    const fingerprint = cluster.metadata.annotations?.[KEY_RECORD] || (await keyInUse(view, core));
     if (fingerprint) return { state: 'recorded', fingerprint };
-    return { state: 'assumed', fingerprint: (await keyInUse(view, core)) ?? fingerprintIn(generated) ?? PUBLIC };
+    return { state: 'assumed', fingerprint: fingerprintIn(generated) ?? PUBLIC };
   }
   const isEmpty = startsEmpty(platform.spec) && !hasOrphanedVolumes(view);
   if (!view.isServed(CNPG_CLUSTER)) {
@@ -85,10 +85,10 @@ function hasOrphanedVolumes(view: PlatformView): boolean {
 
 async function externalHistory(view: PlatformView, core: Workload | undefined): Promise<History> {
   const platform = view.object;
-  const fingerprint = (await view.read(CONFIG_MAP, nameOf(platform, 'encryptionRecord')))?.data?.fingerprint;
+  const record = await view.read(CONFIG_MAP, nameOf(platform, 'encryptionRecord'));
+  const fingerprint = record?.data?.fingerprint || (await keyInUse(view, core));
   if (fingerprint) return { state: 'recorded', fingerprint };
-  const used = core ? await keyInUse(view, core) : platform.status?.observedVersion && PUBLIC;
-  return used ? { state: 'assumed', fingerprint: used } : { state: 'foreign' };
+  return !core && platform.status?.observedVersion ? { state: 'assumed', fingerprint: PUBLIC } : { state: 'foreign' };
 }
 
 const fingerprintIn = (found?: Found): string | undefined =>
