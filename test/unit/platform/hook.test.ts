@@ -67,6 +67,12 @@ describe('register-admin.sh', () => {
     ['another certificate', () => ilm.addUser(SUPERADMIN, second), first],
     ['a certificate that has expired', () => ilm.addUser(SUPERADMIN, first), issue(new Date(0))],
     ['the administrator deleted', () => ilm.addUser({ ...SUPERADMIN, username: 'successor' }), first],
+    ['the administrator disabled', () => ilm.addUser({ ...SUPERADMIN, enabled: false }), first],
+    [
+      "an ordinary user of the administrator's name",
+      () => [ilm.addUser({ username: 'Administrator' }), ilm.addUser({ ...SUPERADMIN, username: 'successor' })],
+      first,
+    ],
     ["the certificate in someone else's hands", () => ilm.addUser({ username: 'renamed' }, first), first],
     ['localhost turned off', () => (ilm.disableLocalhostUser = true), first],
   ])('a core that was set up before the record starts unchanged, with %s', async (_, setUp, certificate) => {
