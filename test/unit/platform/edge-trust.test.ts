@@ -68,6 +68,11 @@ test.each([
     [edge({ className: 'nginx', annotations: { [`${NGINX}/auth-tls-secret`]: '' } })],
     'spec.edge.annotations',
   ],
+  [
+    'nginx that is told not to ask',
+    [edge({ className: 'nginx', annotations: { [`${NGINX}/auth-tls-verify-client`]: 'off' } })],
+    'spec.edge.annotations',
+  ],
   ['nginx that only checks', [edge({ annotations: OWN_NGINX }), NO_ADMIN], 'spec.edge.annotations'],
   ['a Route', [edge({ type: 'route' })], 'spec.edge.listenerClientAuth'],
   ["Traefik's Gateway", [gateway({ gatewayClassName: 'traefik' }), AT('edge')], 'spec.edge.listenerClientAuth'],

@@ -151,6 +151,9 @@ function clientAuthObstacle(spec: PlatformSpec, controller: EdgeController): Obs
       `spec.edge.annotations: name a Secret in ${NGINX}/auth-tls-secret, and set auth-tls-pass-certificate-to-upstream to "true".`,
     );
   }
+  if (controller === 'nginx' && spec.edge!.annotations?.[`${NGINX}/auth-tls-verify-client`] === 'off') {
+    return notAsked(`spec.edge.annotations: set ${NGINX}/auth-tls-verify-client to "optional", or remove it.`);
+  }
   if (
     listenerClientAuth === 'existing' &&
     (controller === 'router' || (controller === 'traefik' && type !== 'ingress'))
