@@ -111,22 +111,27 @@ test("a former CA is trusted until the administrator's certificate from it expir
 
 test.each([
   ['a new database', -1, { created: -1 }, false, true],
+  ['a reissue that nobody confirmed', -335, { created: -335, revision: 2 }, false, 'Unknown'],
   ['a kept database', -1, { created: -2 }, false, 'Unknown'],
   ['a restored database', -1, { created: -1, recovery: {} }, false, 'Unknown'],
   ['a restored database, when it was asked for', -1, { created: -1, recovery: {} }, true, true],
   ['a kept database, when it was kept too', 1, { created: -2 }, false, true],
-])("the administrator's certificate is judged beside %s", (_, day, { created, ...bootstrap }, isAskedFor, status) => {
-  const fingerprint = fingerprintOf(certificatesIn(admin.cert)[0]!);
-  const asked = isAskedFor ? { registerAdmin: { certificate: { fingerprint } } } : {};
-  const platform = platformWith(given.MANAGED_DATABASE, given.GENERATED_ADMIN, asked);
-  platform.metadata.creationTimestamp = inDays(day).toISOString();
-  const cluster = { metadata: { creationTimestamp: inDays(created).toISOString() }, spec: { bootstrap } };
-  if (created === day) cluster.metadata.creationTimestamp = platform.metadata.creationTimestamp;
-  const pass = { now: new Date(), get: () => cluster, setStatus() {}, setCondition: jest.fn() };
-  const registered = { fingerprint, chain: admin.cert, until: inDays(50).getTime() };
-  reportAdminCertificate({ pass, platform, lookAgainIn() {} } as any, { registered, isDue: false });
-  expect(pass.setCondition.mock.calls).toMatchObject([[{ type: 'AdminCertUsable', status }]]);
-});
+])(
+  "the administrator's certificate is judged beside %s",
+  (_, day, { created, revision = 1, ...bootstrap }: any, isAskedFor, status) => {
+    const fingerprint = fingerprintOf(certificatesIn(admin.cert)[0]!);
+    const asked = isAskedFor ? { registerAdmin: { certificate: { fingerprint } } } : {};
+    const platform = platformWith(given.MANAGED_DATABASE, given.GENERATED_ADMIN, asked);
+    platform.metadata.creationTimestamp = inDays(day).toISOString();
+    const cluster = { metadata: { creationTimestamp: inDays(created).toISOString() }, spec: { bootstrap } };
+    if (created === day) cluster.metadata.creationTimestamp = platform.metadata.creationTimestamp;
+    const get = ({ kind }) => (kind === 'Cluster' ? cluster : { status: { revision } });
+    const pass = { now: new Date(), status: {}, get, setStatus() {}, setCondition: jest.fn() };
+    const registered = { fingerprint, chain: admin.cert, until: inDays(50).getTime() };
+    reportAdminCertificate({ pass, platform, lookAgainIn() {} } as any, { registered, isDue: false });
+    expect(pass.setCondition.mock.calls).toMatchObject([[{ type: 'AdminCertUsable', status }]]);
+  },
+);
 
 test('a certificate that the release registered counts as registered, even if it is not trusted', () => {
   const platform = platformWith({ registerAdmin: { enabled: true, certificate: { secretRef: 'own' } } });

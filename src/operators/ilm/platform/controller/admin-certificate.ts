@@ -1,8 +1,8 @@
-import { CNPG_CLUSTER } from '../../../../core/foreign-types';
+import { CERTIFICATE, CNPG_CLUSTER } from '../../../../core/foreign-types';
 import { createdAt, timestamp } from '../../../../core/time';
 import { type AdminCertificate, requestedFingerprint, type Standing } from '../administrator';
 import { adminCertificate, isManaged } from '../features';
-import { nameOf } from '../names';
+import { ADMIN_CERTIFICATE, nameOf } from '../names';
 import { certificatesIn } from '../x509';
 import type { Waiting } from './gates';
 import type { Run } from './run';
@@ -14,7 +14,8 @@ import type { Run } from './run';
 
 const CONDITION = 'AdminCertUsable';
 const FIELD = 'spec.registerAdmin.certificate.fingerprint';
-const WARNING_MS = 30 * 86_400_000;
+const DAY_MS = 86_400_000;
+const WARNING_MS = 30 * DAY_MS;
 
 export function faultOf({ fault, until }: AdminCertificate, which: string): Waiting | undefined {
   if (fault === 'expired') {
@@ -44,7 +45,7 @@ export function reportAdminCertificate(run: Run, standing: Standing | undefined)
   const fault = faultOf(registered, which);
   const renewal = renewalOf(run, standing);
   if (!fault && !renewal && isUnconfirmed(run, registered)) {
-    const message = `${which} is newer than the database, which may know another. Set ${FIELD} to ${fingerprint}.`;
+    const message = `${which} may be newer than the one that ILM knows. Set ${FIELD} to ${fingerprint}.`;
     return pass.setCondition({ type: CONDITION, status: 'Unknown', reason: 'CertificateUnconfirmed', message });
   }
   const expiring = left <= WARNING_MS ? { reason: 'CertificateExpiring', message: 'Renew it.' } : undefined;
@@ -54,13 +55,16 @@ export function reportAdminCertificate(run: Run, standing: Standing | undefined)
   if (concern) pass.event('Warning', concern.reason, message);
 }
 
-/** The hook leaves a database alone that has been set up, as one may be that this Platform restored or took up. */
+/** The hook leaves an administrator alone who has an earlier certificate: from before a reissue, or in older data. */
 function isUnconfirmed({ pass, platform }: Run, { fingerprint, chain }: AdminCertificate): boolean {
   const { spec } = platform;
+  if (requestedFingerprint(spec) === fingerprint) return false;
+  const issuedAfterMs = Date.parse(certificatesIn(chain)[0]!.validFrom) - createdAt(platform);
+  // A reissue on the first day most likely came before the registration.
+  if ((pass.get(CERTIFICATE, ADMIN_CERTIFICATE)?.status?.revision ?? 1) > 1 && issuedAfterMs > DAY_MS) return true;
   const cluster = isManaged(spec, 'database') && pass.get(CNPG_CLUSTER, nameOf(platform, 'database'));
   const hasEarlierData = cluster && (cluster.spec.bootstrap?.recovery ?? createdAt(cluster) < createdAt(platform));
-  const isNew = Date.parse(certificatesIn(chain)[0]!.validFrom) >= createdAt(platform);
-  return Boolean(hasEarlierData) && isNew && requestedFingerprint(spec) !== fingerprint;
+  return Boolean(hasEarlierData) && issuedAfterMs >= 0;
 }
 
 function renewalOf({ platform: { spec } }: Run, { supplied, registered, isDue }: Standing): Waiting | undefined {
