@@ -71,7 +71,10 @@ describeWith(RIG_NEEDS, 'status, diff, verify and purge on live Platforms', () =
     expect(resources).toMatchObject(
       Array(2).fill({ operator: 'ilm', kind: 'Platform', phase: 'Running', state: 'ready' }),
     );
-    expect(JSON.stringify(resources)).not.toMatch(/waiting|password-of/);
+    const text = JSON.stringify(resources);
+    expect(text).not.toContain('password-of');
+    // The external database was given no key.
+    expect(text.match(/\w+(?=","state":"(waiting|failed))/g)).toEqual(['EncryptionKeyReady']);
   });
 
   test('diff finds no difference on a settled cluster', async () => {
@@ -128,7 +131,7 @@ describeWith(RIG_NEEDS, 'status, diff, verify and purge on live Platforms', () =
     const fresh = mergePatch(managed.resource, { metadata: { namespace: 'not-yet' } });
     const several = await diff(
       changed(external, { version: '2.19.0' }),
-      changed(managed, { version: '2.19.0', database: { managed: { version: '99.1' } } }),
+      changed(managed, { version: '2.19.0', database: { managed: { version: '18.1' } } }),
       fresh,
     );
     expect(several.guards).toEqual(['ExternalMessagingMigrationRequired', 'Fencing', 'MajorUpgradeNeedsAck']);
