@@ -70,14 +70,16 @@ export function convergeDatabase(run: Run): Promise<void> {
 export function convergeBroker(run: Run): Promise<void> {
   const { pass, platform, rendered } = run;
   return passGate(run, BROKER, isManaged(platform.spec, 'messaging'), async () => {
-    const noOperator = missingKind(run, [...rendered.broker, ...rendered.brokerCertificate]);
+    const noOperator = missingKind(run, rendered.broker);
     if (noOperator) return noOperator;
-    const certificates = await pass.apply(rendered.brokerCertificate);
+    // Only remote proxies need the certificate, so a broker that runs serves on without cert-manager.
+    const noCertManager = missingKind(run, rendered.brokerCertificate);
+    const certificates = noCertManager ? [] : await pass.apply(rendered.brokerCertificate);
     const wanted = holdMajorUpgrade(run, 'messaging', rendered.broker[0]!);
     // Its operator stalls on a TLS Secret that is missing, so a broker stays as it is until that has been issued.
-    const isUncertified = certificates.length > 0 && !pass.get(SECRET, brokerTlsSecret(platform));
+    const isUncertified = rendered.brokerCertificate.length > 0 && !pass.get(SECRET, brokerTlsSecret(platform));
     const cluster = isUncertified ? managedObjects(pass, [RABBITMQ_CLUSTER]) : await pass.apply([wanted], RETAIN);
-    const certifying = awaitChildren(certificates, BROKER);
+    const certifying = noCertManager ?? awaitChildren(certificates, BROKER);
     if (cluster.length === 0)
       return certifying ?? { reason: BROKER.waiting, message: "Waiting for the broker's TLS Secret." };
 
