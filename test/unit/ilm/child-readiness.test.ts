@@ -4,6 +4,7 @@ import { awaitChildren, firstObstacle } from '../../../src/operators/ilm/platfor
 import { awaitEdge } from '../../../src/operators/ilm/platform/controller/edge-readiness';
 import { nextAttemptAt } from '../../../src/operators/ilm/platform/controller/realm-import';
 import { failuresExpectedUntil } from '../../../src/operators/ilm/platform/controller/topology-readiness';
+import { OWN_GATEWAY } from '../../../src/operators/ilm/platform/names';
 import { troubleOf, verdictOf } from '../../../src/operators/ilm/platform/readiness';
 
 /** An object at generation 2. */
@@ -140,6 +141,11 @@ describe('the edge', () => {
   const route = (reason) =>
     live(types.OPENSHIFT_ROUTE, { ingress: [router('ours', `Admitted False ${reason}`)] }, SPECS.Route);
   const gateway = live(types.GATEWAY, says('Accepted False ListenersNotValid'));
+  const refusedOn = (sectionName, name: string = OWN_GATEWAY) => {
+    const parentRef = { name, sectionName };
+    const parents = [{ parentRef, ...says('Accepted False NoMatchingParent') }];
+    return live(types.HTTP_ROUTE, { parents }, { parentRefs: [parentRef] });
+  };
 
   test.each([
     ['a certificate of a CA', [pending], [], 'WaitingForEdge'],
@@ -147,6 +153,11 @@ describe('the edge', () => {
     ["one of the user's ACME issuer", [pending], [order('x')], 'WaitingForAcme'],
     ["one beside another's Order", [pending], [order('other')], 'WaitingForEdge'],
     ['a Gateway without its ACME certificate', [acme, pending, gateway], [], 'WaitingForAcme'],
+    ['a route on its HTTPS listener', [acme, pending, gateway, refusedOn('https')], [], 'WaitingForAcme'],
+    ['the same under a CA', [pending, gateway, refusedOn('https')], [], 'WaitingForEdge'],
+    ['that route once the certificate is there', [acme, issued, refusedOn('https')], [], 'EdgeFailed'],
+    ['a refused route on the HTTP listener', [acme, pending, refusedOn('http')], [], 'EdgeFailed'],
+    ["a refused route on the user's Gateway", [acme, pending, refusedOn('https', 'theirs')], [], 'EdgeFailed'],
     ['a Route without it', [acme, pending, route('ExternalCertificateValidationFailed')], [], 'WaitingForAcme'],
     ['a Route whose host is taken', [acme, pending, route('HostAlreadyClaimed')], [], 'EdgeFailed'],
     ['a refused Gateway that has its certificate', [acme, issued, gateway], [], 'EdgeFailed'],

@@ -1,11 +1,19 @@
-import { CERTIFICATE, GATEWAY, ISSUER } from '../../../../core/foreign-types';
+import { CERTIFICATE, GATEWAY, HTTP_ROUTE, ISSUER } from '../../../../core/foreign-types';
 import { isOfType, type KubeObject } from '../../../../core/objects';
+import { OWN_GATEWAY } from '../names';
 import { troubleOf } from '../readiness';
 import { ACME_WAIT, PARTLY_READY } from './awaited';
 import { awaitChildren } from './children';
 import type { Waiting } from './gates';
 
 const REASONS = { waiting: 'WaitingForEdge', failed: 'EdgeFailed' };
+
+/** Traefik refuses our Gateway, and any route on its HTTPS listener, for as long as that listener lacks its Secret. */
+function needsCertificate(object: KubeObject): boolean {
+  if (!isOfType(object, HTTP_ROUTE)) return isOfType<KubeObject>(object, GATEWAY);
+  const [parent] = object.spec.parentRefs ?? [];
+  return parent?.name === OWN_GATEWAY && parent.sectionName === 'https';
+}
 
 /** What an edge whose objects are applied still waits for. `orders` are cert-manager's ACME Orders in its namespace. */
 export function awaitEdge(live: readonly KubeObject[], orders: readonly KubeObject[]): Waiting | undefined {
@@ -16,10 +24,14 @@ export function awaitEdge(live: readonly KubeObject[], orders: readonly KubeObje
   const isIssuance = (object: KubeObject): boolean =>
     isOfType<KubeObject>(object, CERTIFICATE) || isOfType<KubeObject>(object, ISSUER);
   const pending = live.find((object) => isIssuance(object) && troubleOf(object) && (hasAcmeIssuer || hasOrder(object)));
-  if (!pending) return awaitChildren(live, REASONS);
+  const independent = live.filter((object) => !needsCertificate(object));
+  if (!pending) {
+    const isUnissued = live.some((object) => isIssuance(object) && troubleOf(object)?.state === 'waiting');
+    return awaitChildren(isUnissued ? independent : live, REASONS);
+  }
 
-  // A Gateway or Route may not be accepted without its certificate, so only a route's outright refusal counts.
-  const routes = live.filter((object) => !isIssuance(object) && !isOfType<KubeObject>(object, GATEWAY));
+  // A Route is not admitted without its certificate either, so only an outright refusal counts.
+  const routes = independent.filter((object) => !isIssuance(object));
   const refusal = awaitChildren(routes, REASONS);
   if (refusal?.reason === REASONS.failed) return refusal;
   const message =
