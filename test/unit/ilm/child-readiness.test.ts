@@ -54,6 +54,8 @@ const CASES: [any, object | undefined, string][] = [
   [types.CNPG_CLUSTER, HEALTHY, 'ready'],
   [types.CNPG_CLUSTER, { ...HEALTHY, readyInstances: 1 }, 'partial'],
   [types.CNPG_CLUSTER, { ...HEALTHY, image: 'pg:18.0' }, 'partial'],
+  [types.CNPG_CLUSTER, { ...HEALTHY, readyInstances: undefined }, 'waiting'],
+  [types.CNPG_CLUSTER, inPhase('Waiting for user action', 3), 'partial'],
   [types.CNPG_CLUSTER, inPhase('Setting up primary'), 'waiting'],
   [types.CNPG_CLUSTER, inPhase('Waiting for the instances to become active', 2), 'partial'],
   [types.CNPG_CLUSTER, inPhase('Failing over', 2), 'waiting'],

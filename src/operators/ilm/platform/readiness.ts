@@ -55,13 +55,15 @@ function issuer(live: KubeObject): Trouble | undefined {
   return ready?.status === 'False' ? because('waiting', ready) : undefined;
 }
 
-/** The phases that CloudNativePG does not leave by itself. */
-const STUCK_PHASE = /^Cluster (cannot|has incomplete|is unrecoverable)|^Unable to|^Waiting for user/;
+/** The phases in which CloudNativePG has given up. A supervised update that waits for its switchover is not one. */
+const STUCK_PHASE = /^Cluster (cannot|has incomplete|is unrecoverable)|^Unable to/;
 
 function postgres(live: ObjectOf<typeof types.CNPG_CLUSTER>): Trouble | undefined {
   const { phase, phaseReason: detail, readyInstances, image } = live.status ?? {};
   const ready = conditionOf(live, 'Ready');
   if (ready?.status === 'True' || phase === 'Cluster in healthy state') {
+    // A hibernated Cluster keeps its phase and its Ready, and a count of zero is left out.
+    if (phase && !readyInstances) return { state: 'waiting', summary: 'no instance of it is ready' };
     // A Cluster reports no generation, so just after an edit only these show that Ready is out of date.
     const { instances = 1, imageName = image } = live.spec;
     const lags = (readyInstances ?? instances) < instances || (image ?? imageName) !== imageName;
