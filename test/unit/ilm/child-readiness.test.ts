@@ -1,7 +1,7 @@
 import { DEPLOYMENT } from '../../../src/core/builtin-types';
 import * as types from '../../../src/core/foreign-types';
 import { awaitChildren, firstObstacle } from '../../../src/operators/ilm/platform/controller/children';
-import { awaitEdge } from '../../../src/operators/ilm/platform/controller/edge-readiness';
+import { awaitEdge, awaitSuppliedSecret } from '../../../src/operators/ilm/platform/controller/edge-readiness';
 import { nextAttemptAt } from '../../../src/operators/ilm/platform/controller/realm-import';
 import { failuresExpectedUntil } from '../../../src/operators/ilm/platform/controller/topology-readiness';
 import { OWN_GATEWAY } from '../../../src/operators/ilm/platform/names';
@@ -167,6 +167,21 @@ describe('the edge', () => {
   ])('waits for %s as it should', (_, objects, orders, reason) => {
     expect(awaitEdge(objects, orders)?.reason).toBe(reason);
   });
+});
+
+test.each([
+  ['secret', undefined, 'tls.crt'],
+  ['secret', { 'tls.crt': 'eA==' }, 'tls.key'],
+  ['secret', { 'tls.crt': 'eA==', 'tls.key': 'eA==' }, undefined],
+  ['internal', undefined, undefined],
+])('an edge with the source %s, whose Secret holds %j, waits for %s', async (source, data, key) => {
+  const view: any = {
+    object: { spec: { edge: { enabled: true, tls: { source, secretRef: 'mine' } } } },
+    read: () => Promise.resolve(data && { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'mine' }, data }),
+  };
+  expect(await awaitSuppliedSecret(view)).toEqual(
+    key && { reason: 'WaitingForEdge', message: expect.stringContaining(`${key} of Secret mine`) },
+  );
 });
 
 test('a topology object that was never declared may fail for a minute after it and the broker are there', () => {

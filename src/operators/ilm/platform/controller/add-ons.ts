@@ -7,7 +7,7 @@ import { isOfEdge } from '../render/edge';
 import { reportCertificateSignIn } from './certificate-sign-in';
 import { awaitChildren } from './children';
 import { reportSparedSecret, takeOverShimCertificates } from './edge-certificate';
-import { awaitEdge, isEdgeApplied } from './edge-readiness';
+import { awaitEdge, awaitSuppliedSecret, isEdgeApplied } from './edge-readiness';
 import { passGate, type Waiting } from './gates';
 import { missingKind } from './prerequisites';
 import type { PlatformPass, Run } from './run';
@@ -34,11 +34,12 @@ function applyGroup(
   });
 }
 
-export function applyEdge(run: Run): Promise<void> {
+export async function applyEdge(run: Run): Promise<void> {
   const { edge } = run.rendered;
   const routing = edge.filter((object) => !isOfType(object, ISSUER) && !isOfType(object, CERTIFICATE));
   const certManager = edgeNeedsCertManager(run.platform.spec) ? [CERTIFICATE, ISSUER] : [];
-  const awaited = (live: KubeObject[]) => awaitEdge(live, run.pass.list(ACME_ORDER));
+  const noSecret = await awaitSuppliedSecret(run.pass);
+  const awaited = (live: KubeObject[]) => noSecret ?? awaitEdge(live, run.pass.list(ACME_ORDER));
   reportSparedSecret(run);
   reportCertificateSignIn(run);
   return applyGroup(run, 'EdgeReady', edge, awaited, [...routing, ...certManager], takeOverShimCertificates);

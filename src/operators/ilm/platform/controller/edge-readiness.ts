@@ -1,7 +1,11 @@
 import { CERTIFICATE, GATEWAY, HTTP_ROUTE, ISSUER } from '../../../../core/foreign-types';
 import { isOfType, type KubeObject } from '../../../../core/objects';
+import type { View } from '../../../../core/view';
+import { readSecretKey } from '../../shared/content';
+import { edgeTlsSecret, edgeTlsSource } from '../features';
 import { OWN_GATEWAY } from '../names';
 import { troubleOf } from '../readiness';
+import type { Platform } from '../schema';
 import { ACME_WAIT, PARTLY_READY } from './awaited';
 import { awaitChildren } from './children';
 import type { Waiting } from './gates';
@@ -38,6 +42,18 @@ export function awaitEdge(live: readonly KubeObject[], orders: readonly KubeObje
     `${pending.kind} ${pending.metadata.name} is not ready. An ACME certificate is issued once the host's DNS name ` +
     'leads to this cluster, so Available does not wait for it. See: keelson status';
   return { reason: ACME_WAIT, message };
+}
+
+/** An Ingress reports nothing when the user's Secret is missing: its controller serves a certificate of its own. */
+export async function awaitSuppliedSecret(view: View<Platform>): Promise<Waiting | undefined> {
+  const { spec } = view.object;
+  if (edgeTlsSource(spec) !== 'secret') return undefined;
+  const secret = edgeTlsSecret(spec);
+  for (const key of ['tls.crt', 'tls.key']) {
+    if (await readSecretKey(view, secret, key)) continue;
+    return { reason: REASONS.waiting, message: `spec.edge.tls.secretRef needs the key ${key} of Secret ${secret}.` };
+  }
+  return undefined;
 }
 
 /** Whether EdgeReady has this reason only when the edge's objects have been applied. */
