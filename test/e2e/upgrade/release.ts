@@ -1,0 +1,43 @@
+import { spawnSync } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { PACKAGE_ROOT } from '../../../src/definition/package';
+import { output } from '../../../src/testing/process';
+import type { runOperator } from '../../../src/testing/run-operator';
+import type { IlmScene } from '../../support/ilm-scene';
+import type { Need } from '../../support/needs';
+import { scratch } from '../../support/scratch';
+
+/** The commit that users run. Move it at each release, and empty the lists in `expected.ts`. */
+const RELEASED = 'd2d2625';
+
+export const releasedCommit: Need = {
+  name: 'released-commit',
+  lacking: () =>
+    spawnSync('git', ['cat-file', '-e', `${RELEASED}^{commit}`], { cwd: PACKAGE_ROOT }).status === 0
+      ? undefined
+      : `the git history lacks ${RELEASED}; run "git fetch --unshallow"`,
+};
+
+/** The release's own definition, examples and way of running an operator, over today's node_modules. */
+export interface Release {
+  readonly ilm: any;
+  readonly runOperator: typeof runOperator;
+  readonly IlmScene: typeof IlmScene;
+}
+
+export async function checkOutRelease(): Promise<Release> {
+  const folder = scratch();
+  const archive = join(folder, 'release.tar');
+  const paths = ['package.json', 'src', 'examples', 'test/support/ilm-scene.ts'];
+  await output('git', ['archive', `--output=${archive}`, RELEASED, ...paths], { cwd: PACKAGE_ROOT });
+  await output('tar', ['-xf', archive], { cwd: folder });
+  symlinkSync(join(PACKAGE_ROOT, 'node_modules'), join(folder, 'node_modules'));
+  const load = createRequire(join(folder, 'package.json'));
+  return {
+    ilm: load('./src/operators/ilm/definition').ilm,
+    runOperator: load('./src/testing/run-operator').runOperator,
+    IlmScene: load('./test/support/ilm-scene').IlmScene,
+  };
+}
