@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { writeWhole } from '../src/core/files';
 import { PACKAGE_ROOT } from '../src/definition/package';
 import { output } from '../src/testing/process';
-import { tool } from '../src/testing/tools';
+import { tool } from '../src/tools/tools';
 import { CLI } from '../test/support/cli';
 import { type Case, type Figures, median, seconds } from './figures';
 

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { CustomResource, ResourceType } from '../src/core/objects';
 import type { KubeClient } from '../src/kube/client';
 import { forge } from '../src/operators/forge/definition';
-import { findCondition } from '../src/runtime/conditions';
+import { findCondition } from '../src/runtime/pass/conditions';
 import { ForgeDouble } from '../test/support/forge/double';
 import { createMany, follow, withPlane } from './cluster';
 import { bundleOf, type Contender, type Enter, programAt, until } from './contenders';

@@ -5,8 +5,8 @@ export {
   install,
   preinstalled,
   type UnitOptions,
-} from './constructs/environment';
-export type { ArgoCdOptions, FluxOptions } from './constructs/gitops-options';
+} from './environment/environment';
+export type { ArgoCdOptions, FluxOptions } from './environment/gitops-options';
 export {
   CatalogSource,
   type CatalogSourceProps,
@@ -15,14 +15,14 @@ export {
   type OperatorGroupProps,
   Subscription,
   type SubscriptionProps,
-} from './constructs/olm/objects';
-export type { OlmOptions } from './constructs/olm/options';
+} from './constructs/olm';
+export type { OlmOptions } from './definition/install/olm-options';
 export { OperatorInstall, type OperatorInstallProps } from './constructs/operator/install';
-export type { InstallOptions } from './constructs/operator/options';
+export type { InstallOptions } from './definition/install/options';
 export { PlainObject } from './constructs/plain-object';
 export { resourceHelper, type ResourceProps, type SpecOf, TypedResource } from './constructs/typed-resource';
 export { UpstreamOperator, type UpstreamOperatorProps } from './constructs/upstream-operator';
-export { mirrored, type RegistryMapping, type Site } from './core/site';
+export { mirrored, type RegistryMapping, type Site } from './core/operator/site';
 export type { Kind } from './definition/kind';
 export type { Operator } from './definition/operator';
 export type { UpstreamOptions } from './upstream/options';

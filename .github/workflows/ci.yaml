@@ -32,7 +32,7 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: ~/.cache/keelson/tools
-          key: tools-${{ runner.os }}-${{ hashFiles('src/testing/tool-catalog.ts') }}
+          key: tools-${{ runner.os }}-${{ hashFiles('src/tools/catalog.ts') }}
       - name: Install promtool, without starting its server
         run: |
           sudo systemctl mask prometheus

@@ -1,5 +1,5 @@
 import { canonicalJson } from '../../src/core/json';
-import type { Setting } from '../../src/core/settings';
+import type { Setting } from '../../src/core/operator/settings';
 import { resourceSchema } from '../../src/definition/crd';
 import type { Kind } from '../../src/definition/kind';
 import type { OpenApiSchema } from '../../src/definition/openapi';

@@ -7,7 +7,7 @@ import { loadPrebuilt, PREBUILT_BUNDLE, PREBUILT_BYTECODE, PREBUILT_COMMANDS } f
 import { precomputedModule } from './precomputed';
 
 /** A project's own operators run against lib/, and the errors that they throw must be of the same classes. */
-const SHARED_WITH_LIB = ['core/errors', 'constructs/load-typescript'];
+const SHARED_WITH_LIB = ['core/errors', 'environment/load-typescript'];
 
 const substitutes: Plugin = {
   name: 'substitutes',

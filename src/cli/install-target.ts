@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Installable, operatorInstallable, upstreamInstallables } from '../cluster/install/installable';
 import { kubernetesVersion } from '../cluster/lookup';
-import type { InstallOptions } from '../constructs/operator/options';
+import type { InstallOptions } from '../definition/install/options';
 import { UsageError } from '../core/errors';
-import type { Site } from '../core/site';
+import type { Site } from '../core/operator/site';
 import { suggestion } from '../core/suggest';
 import type { Operator } from '../definition/operator';
 import { GATEWAY } from '../core/foreign-types';

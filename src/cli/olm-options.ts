@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { OlmTarget } from '../cluster/olm/lifecycle';
-import { type CatalogRef, checkPartialOlmOptions, type OlmOptions } from '../constructs/olm/options';
+import { type CatalogRef, checkPartialOlmOptions, type OlmOptions } from '../definition/install/olm-options';
 import { UsageError } from '../core/errors';
 import { mergePatch } from '../core/json';
 import { packageName } from '../definition/operator';

@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { definitionFile, projectOperatorNames } from '../constructs/project-operators';
+import { definitionFile, projectOperatorNames } from '../environment/project-operators';
 import { UsageError, UserError } from '../core/errors';
 import { groupOf, type KubeObject } from '../core/objects';
 import { suggestion } from '../core/suggest';
@@ -80,6 +80,6 @@ function known(name: string): string {
 }
 
 function defaultExport<Export>(file: string): Export | undefined {
-  const { loadTypeScript } = require('../constructs/load-typescript') as typeof import('../constructs/load-typescript');
+  const { loadTypeScript } = require('../environment/load-typescript') as typeof import('../environment/load-typescript');
   return loadTypeScript(resolve(file), projectModules).default as Export | undefined;
 }

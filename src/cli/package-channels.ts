@@ -6,12 +6,12 @@ import { parseReference } from '../core/image-reference';
 import { readCatalog } from '../channels/olm/catalog';
 import { packageForOlm } from '../channels/olm/package';
 import { releaseFiles } from '../channels/release/release';
-import { OPTION_SCHEMAS } from '../constructs/operator/check-options';
-import { NODE_IMAGE } from '../constructs/operator/plan';
+import { OPTION_SCHEMAS } from '../definition/install/check-options';
+import { NODE_IMAGE } from '../definition/install/plan';
 import { messageOf, UsageError, UserError } from '../core/errors';
 import { writeWhole } from '../core/files';
 import { type Operator, packageName } from '../definition/operator';
-import { tool } from '../testing/tools';
+import { tool } from '../tools/tools';
 import { readSource } from '../yaml/files';
 import { type InstallFlags, installOptionsFrom } from './install-options';
 

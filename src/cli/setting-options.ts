@@ -1,8 +1,8 @@
 import { Option, type OptionValues } from 'commander';
 import { messageOf, UsageError } from '../core/errors';
-import { parseSetting, type Setting, type SettingValue } from '../core/settings';
+import { parseSetting, type Setting, type SettingValue } from '../core/operator/settings';
 import { suggestion } from '../core/suggest';
-import { isSecret, type SecretKey } from '../constructs/operator/options';
+import { isSecret, type SecretKey } from '../definition/install/options';
 import type { Operator } from '../definition/operator';
 
 export function repeatable(value: string, earlier: string[] = []): string[] {

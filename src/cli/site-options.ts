@@ -1,6 +1,6 @@
-import { registryMapping } from '../constructs/check-site';
+import { registryMapping } from '../definition/install/check-site';
 import { UsageError } from '../core/errors';
-import type { RegistryMapping } from '../core/site';
+import type { RegistryMapping } from '../core/operator/site';
 
 /** The mapping of the `--registry` flags, each of which is `MIRROR` or `HOST=MIRROR`. */
 export function registryFrom(

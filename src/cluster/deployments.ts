@@ -1,5 +1,5 @@
 import type { Container } from 'kubernetes-types/core/v1';
-import { namesOf } from '../constructs/operator/plan';
+import { namesOf } from '../definition/install/plan';
 import { DEPLOYMENT } from '../core/builtin-types';
 import type { KubeObject, ObjectOf } from '../core/objects';
 import { CHART_MARK } from '../definition/chart';

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Member, ReadyWhen } from '../constructs/graph/types';
+import type { Member, ReadyWhen } from '../environment/graph/types';
 import { messageOf, UserError } from '../core/errors';
 import { displayName, type KubeObject } from '../core/objects';
 import type { KubeClient } from '../kube/client';

@@ -1,4 +1,4 @@
-import { groupBy } from '../constructs/graph/group';
+import { groupBy } from '../environment/graph/group';
 import { CRD } from '../core/builtin-types';
 import type { Check } from './readiness';
 

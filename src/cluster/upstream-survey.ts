@@ -1,4 +1,4 @@
-import { upstreamOf } from '../constructs/graph/upstream';
+import { upstreamOf } from '../environment/graph/upstream';
 import { CRD, DEPLOYMENT, SERVICE } from '../core/builtin-types';
 import * as foreign from '../core/foreign-types';
 import { displayName, type KubeObject, type ResourceType } from '../core/objects';

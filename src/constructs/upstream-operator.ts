@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { withoutSubstitution } from '../core/substitution';
+import { withoutSubstitution } from '../definition/substitution';
 import type { UpstreamName } from '../upstream/catalog';
 import type { UpstreamSettings } from '../upstream/options';
 import { selectUpstream, type UpstreamRelease } from '../upstream/select';

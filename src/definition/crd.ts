@@ -1,6 +1,6 @@
 import type { CustomResourceDefinition, JSONSchemaProps } from 'kubernetes-types/apiextensions/v1';
 import type { Wire } from '../core/objects';
-import { withoutSubstitution } from '../core/substitution';
+import { withoutSubstitution } from './substitution';
 import type { Column, Kind } from './kind';
 import { type OpenApiSchema, toOpenApi } from './openapi';
 import { PRECOMPUTED_SCHEMAS } from './precomputed';

@@ -2,9 +2,9 @@ import type { z } from 'zod';
 import type { Readiness } from '../core/health';
 import type { FieldPath, JsonObject } from '../core/json';
 import type { CustomResource, KubeObject, ResourceType } from '../core/objects';
-import type { View } from '../core/view';
+import type { View } from '../core/operator/view';
 import type { Forecast, Overview, RunningOperator } from './insight';
-import type { Site } from '../core/site';
+import type { Site } from '../core/operator/site';
 
 /** A column of `kubectl get`. Age is added to every kind. */
 export interface Column {

@@ -1,10 +1,10 @@
 import type { ResourceRequirements } from 'kubernetes-types/core/v1';
-import type { ControllerDeclaration } from '../core/access';
+import type { ControllerDeclaration } from '../core/operator/access';
 import { UserError } from '../core/errors';
-import type { OperatorIdentity } from '../core/identity';
+import type { OperatorIdentity } from '../core/operator/identity';
 import { DNS_LABEL } from '../core/names';
 import { isOfType, type KubeObject } from '../core/objects';
-import type { Settings } from '../core/settings';
+import type { Settings } from '../core/operator/settings';
 import type { CatalogEntry } from './catalog';
 import type { ChartConventions } from './chart';
 import type { Kind } from './kind';

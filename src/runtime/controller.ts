@@ -1,9 +1,9 @@
-import type { ControllerDeclaration } from '../core/access';
+import type { ControllerDeclaration } from '../core/operator/access';
 import type { KubeObject, ResourceType } from '../core/objects';
 import type { ObjectKey } from '../kube/paths';
 import type { Index } from '../kube/store';
-import type { Outcome } from './outcome';
-import type { Pass } from './pass';
+import type { Outcome } from './pass/outcome';
+import type { Pass } from './pass/pass';
 
 type Result = Outcome | void | Promise<Outcome | void>;
 

@@ -1,13 +1,13 @@
 import type { Registry } from 'prom-client';
-import type { OperatorIdentity } from '../core/identity';
+import type { OperatorIdentity } from '../core/operator/identity';
 import type { ResourceType } from '../core/objects';
-import type { Settings, SettingValues } from '../core/settings';
+import type { Settings, SettingValues } from '../core/operator/settings';
 import type { KubeClient } from '../kube/client';
 import type { ObjectRef } from '../kube/paths';
-import type { Clock } from './clock';
+import type { Clock } from './process/clock';
 import type { Controller, Projection } from './controller';
-import type { Logger } from './log';
-import type { Reader } from './pass';
+import type { Logger } from './process/log';
+import type { Reader } from './pass/pass';
 
 /** What the controllers of one running operator share. */
 export interface OperatorContext<S extends Settings = Settings> {

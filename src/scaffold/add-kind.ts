@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { projectOperatorNames } from '../constructs/project-operators';
+import { projectOperatorNames } from '../environment/project-operators';
 import { UsageError, UserError } from '../core/errors';
 import { isJsonObject } from '../core/json';
 import type { ResourceType } from '../core/objects';

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { OPERATORS_FOLDER } from '../constructs/project-operators';
+import { OPERATORS_FOLDER } from '../environment/project-operators';
 import { pluralOf } from '../core/names';
 import type { ResourceType } from '../core/objects';
 import { ChartFolder } from '../operators/chart/chart-folder';

@@ -1,4 +1,4 @@
-import { OPERATORS_FOLDER } from '../constructs/project-operators';
+import { OPERATORS_FOLDER } from '../environment/project-operators';
 import type { ResourceType } from '../core/objects';
 import { checked, sampleFile } from './api';
 import type { Changes } from './changes';

@@ -1,4 +1,4 @@
-import { OPERATORS_FOLDER } from '../constructs/project-operators';
+import { OPERATORS_FOLDER } from '../environment/project-operators';
 import { type ApiNames, checked, typeFor } from './api';
 import type { Files } from './changes';
 import { chartKind, type ChartSource, kindNamedAfter, readChart, watchesFile } from './chart-kind';

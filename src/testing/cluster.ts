@@ -8,7 +8,7 @@ import { readObjects } from '../yaml/files';
 import { type AuditedRequest, isWrite, readAuditLog } from './audit';
 import { eventually } from './eventually';
 import { output } from './process';
-import { tool } from './tools';
+import { tool } from '../tools/tools';
 
 export interface ClusterAccess {
   readonly url: string;

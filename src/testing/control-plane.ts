@@ -17,7 +17,7 @@ import {
 } from './control-plane-flags';
 import { eventually } from './eventually';
 import { freePort, Server } from './process';
-import { tool } from './tools';
+import { tool } from '../tools/tools';
 
 export interface ControlPlaneOptions {
   /** Applied before the controllers start. Their garbage collector takes up to 30 s to notice a later CRD. */

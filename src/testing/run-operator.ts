@@ -1,10 +1,10 @@
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { BUNDLE_COMMAND, bundleOperator } from '../constructs/operator/bundle';
+import { BUNDLE_COMMAND, bundleOperator } from '../definition/install/bundle';
 import { installObjects } from '../constructs/operator/install';
 import { DEPLOYMENT, SERVICE_ACCOUNT } from '../core/builtin-types';
 import { isOfType } from '../core/objects';
-import type { Settings, SettingValues } from '../core/settings';
+import type { Settings, SettingValues } from '../core/operator/settings';
 import type { Operator } from '../definition/operator';
 import { isWrite, type AuditedRequest } from './audit';
 import type { TestCluster } from './cluster';

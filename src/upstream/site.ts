@@ -3,7 +3,7 @@ import { DEPLOYMENT } from '../core/builtin-types';
 import { CATALOG_SOURCE } from '../core/foreign-types';
 import { isJsonObject, type JsonObject, mergePatch } from '../core/json';
 import { type AnyObject, isOfType } from '../core/objects';
-import { mirrored, pullSecretsOn, type Site } from '../core/site';
+import { mirrored, pullSecretsOn, type Site } from '../core/operator/site';
 import { CATALOG } from './catalog';
 import { changeImages, changePodImages, changePods, containersOf, operandOf } from './images';
 import type { JsonPatchOperation, UpstreamPatch } from './patch';

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { delimiter, dirname, join } from 'node:path';
 import { writeWhole } from '../../src/core/files';
 import { defineChartOperator } from '../../src/operators/chart/define';
-import { tool } from '../../src/testing/tools';
+import { tool } from '../../src/tools/tools';
 import { scratch } from './scratch';
 
 const RANDOM_SECRET = `apiVersion: v1

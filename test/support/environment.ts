@@ -1,6 +1,6 @@
 import { defineEnvironment, type Environment, install } from 'keelson';
 import { ilm, platform, type PlatformSpec } from 'keelson/ilm';
-import { buildGraph, type GraphOptions } from '../../src/constructs/graph/build';
+import { buildGraph, type GraphOptions } from '../../src/environment/graph/build';
 
 /** By image, so that no test has to bundle the reconciler. */
 export const ILM = install(ilm, { image: 'registry.example.com/ilm:1' });

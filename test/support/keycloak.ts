@@ -3,7 +3,7 @@ import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { eventually } from '../../src/testing/eventually';
 import { freePort, Server } from '../../src/testing/process';
-import { cachedInstall } from '../../src/testing/tools';
+import { cachedInstall } from '../../src/tools/tools';
 import { scratch } from './scratch';
 
 const VERSION = '26.7.3';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type ToolName, TOOLS } from '../../src/testing/tool-catalog';
+import { type ToolName, TOOLS } from '../../src/tools/catalog';
 import { findOnPath } from '../../src/core/files';
-import { tool } from '../../src/testing/tools';
+import { tool } from '../../src/tools/tools';
 
 /** Something that a suite cannot run without. `lacking` says what is missing, if anything is. */
 export interface Need {

@@ -3,7 +3,7 @@ import { createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import * as olm from '../../src/core/foreign-types';
 import type { KubeClient } from '../../src/kube/client';
-import { selfSignedCertificate } from '../../src/runtime/self-signed';
+import { selfSignedCertificate } from '../../src/runtime/process/self-signed';
 import type { TestCluster } from '../../src/testing/cluster';
 import { eventually } from '../../src/testing/eventually';
 import { repeat, type StandIn } from '../../src/testing/kubelet';

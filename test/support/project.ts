@@ -1,6 +1,6 @@
 import { dirname, delimiter, join } from 'node:path';
 import { writeWhole } from '../../src/core/files';
-import { tool } from '../../src/testing/tools';
+import { tool } from '../../src/tools/tools';
 import { keelson } from './cli';
 import { TUTORIAL_FILES } from './manual';
 import { scratch } from './scratch';

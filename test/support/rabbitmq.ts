@@ -1,7 +1,7 @@
 import { delimiter, dirname, join } from 'node:path';
 import { eventually } from '../../src/testing/eventually';
 import { freePort, Server } from '../../src/testing/process';
-import { tool } from '../../src/testing/tools';
+import { tool } from '../../src/tools/tools';
 import { scratch } from './scratch';
 
 export interface Login {

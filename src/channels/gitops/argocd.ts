@@ -1,6 +1,6 @@
-import type { ArgoCdOptions } from '../../constructs/gitops-options';
-import { depthsOf } from '../../constructs/graph/order';
-import type { Graph } from '../../constructs/graph/types';
+import type { ArgoCdOptions } from '../../environment/gitops-options';
+import { depthsOf } from '../../environment/graph/order';
+import type { Graph } from '../../environment/graph/types';
 import { ARGO_APPLICATION } from '../../core/foreign-types';
 import type { ObjectOf } from '../../core/objects';
 import type { Readiness } from '../../definition/kind';

@@ -1,6 +1,6 @@
 import { type KubeObject, identityOf } from '../../core/objects';
 import { shortDigest } from '../../core/names';
-import { withoutSubstitution } from '../../core/substitution';
+import { withoutSubstitution } from '../../definition/substitution';
 import { toYaml } from '../../yaml/write';
 import type { Files } from './write';
 

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import type { FluxOptions } from '../../constructs/gitops-options';
-import { groupKindOf } from '../../constructs/graph/known-types';
-import type { Graph, Unit } from '../../constructs/graph/types';
+import type { FluxOptions } from '../../environment/gitops-options';
+import { groupKindOf } from '../../environment/graph/known-types';
+import type { Graph, Unit } from '../../environment/graph/types';
 import { FLUX_KUSTOMIZATION } from '../../core/foreign-types';
 import { shortenedLabel } from '../../core/names';
 import type { ObjectOf } from '../../core/objects';
-import { NO_SUBSTITUTION, withoutSubstitution } from '../../core/substitution';
+import { NO_SUBSTITUTION, withoutSubstitution } from '../../definition/substitution';
 import type { Readiness } from '../../definition/kind';
 import { inFolder, kustomizationFile, kustomizedFiles, yamlFile } from './files';
 import { type Glue, UNITS_FOLDER } from './glue';

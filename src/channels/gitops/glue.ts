@@ -1,4 +1,4 @@
-import type { Unit } from '../../constructs/graph/types';
+import type { Unit } from '../../environment/graph/types';
 import type { Files } from './write';
 
 export const UNITS_FOLDER = 'units';

@@ -1,4 +1,4 @@
-import type { Member, Unit } from '../../constructs/graph/types';
+import type { Member, Unit } from '../../environment/graph/types';
 import { SUBSCRIPTION } from '../../core/foreign-types';
 import { type AnyObject, isOfType } from '../../core/objects';
 

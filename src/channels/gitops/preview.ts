@@ -1,5 +1,5 @@
-import { objectsIn } from '../../constructs/graph/members';
-import type { Graph, ServedResource } from '../../constructs/graph/types';
+import { objectsIn } from '../../environment/graph/members';
+import type { Graph, ServedResource } from '../../environment/graph/types';
 import { UserError } from '../../core/errors';
 import { displayName, type KubeObject } from '../../core/objects';
 import { byFileStem, inFolder, kustomizationFile, objectFiles } from './files';

@@ -1,5 +1,5 @@
 import { shellCommand } from '../../core/shell';
-import type { MissingInput, Unit } from '../../constructs/graph/types';
+import type { MissingInput, Unit } from '../../environment/graph/types';
 import type { Synthesis } from './synthesize';
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { buildGraph } from '../../constructs/graph/build';
-import type { Graph } from '../../constructs/graph/types';
-import { loadStack, stackNames } from '../../constructs/stacks';
+import { buildGraph } from '../../environment/graph/build';
+import type { Graph } from '../../environment/graph/types';
+import { loadStack, stackNames } from '../../environment/stacks';
 import { UsageError, UserError } from '../../core/errors';
 import { gitOpsTree, type Tree } from './tree';
 import { applyChanges, type Change, changesFor, readRecord } from './write';

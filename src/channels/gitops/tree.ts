@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { GitOpsOptions } from '../../constructs/gitops-options';
-import { NEVER_PRUNED_TYPES } from '../../constructs/graph/members';
-import type { Graph, Member, Unit } from '../../constructs/graph/types';
+import type { GitOpsOptions } from '../../environment/gitops-options';
+import { NEVER_PRUNED_TYPES } from '../../environment/graph/members';
+import type { Graph, Member, Unit } from '../../environment/graph/types';
 import { SECRET } from '../../core/builtin-types';
 import { UserError } from '../../core/errors';
 import { mergePatch } from '../../core/json';

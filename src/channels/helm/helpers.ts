@@ -1,4 +1,4 @@
-import { splitReference } from '../../core/site';
+import { splitReference } from '../../core/operator/site';
 import { type Operator, packageName } from '../../definition/operator';
 import { parseReference } from '../../core/image-reference';
 import { literal } from './template';

@@ -1,7 +1,7 @@
 import type { EnvVar } from 'kubernetes-types/core/v1';
-import { isSecret } from '../../constructs/operator/options';
-import type { InstallPlan } from '../../constructs/operator/plan';
-import type { Setting } from '../../core/settings';
+import { isSecret } from '../../definition/install/options';
+import type { InstallPlan } from '../../definition/install/plan';
+import type { Setting } from '../../core/operator/settings';
 import { CHART_MARK } from '../../definition/chart';
 import type { Operator } from '../../definition/operator';
 import { termsOf } from './helpers';

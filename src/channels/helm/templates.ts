@@ -5,7 +5,7 @@ import { addEmbeddedBundle } from '../../constructs/operator/delivery';
 import { addDeployment, addDisruptionBudget } from '../../constructs/operator/deployment';
 import { synthesize } from '../../constructs/operator/install';
 import { addMetricsService, addServiceMonitor } from '../../constructs/operator/metrics';
-import { type InstallPlan, metadataOf, NON_ROOT_USER } from '../../constructs/operator/plan';
+import { type InstallPlan, metadataOf, NON_ROOT_USER } from '../../definition/install/plan';
 import {
   addControllerRoles,
   addLeaderElectionRole,

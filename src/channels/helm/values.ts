@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { countOrPercent, OPTION_SCHEMAS as option, settingSchema } from '../../constructs/operator/check-options';
-import { isSecret } from '../../constructs/operator/options';
-import { NODE_IMAGE, resourcesOf } from '../../constructs/operator/plan';
-import { objectName } from '../../constructs/option-schemas';
-import type { Setting } from '../../core/settings';
+import { countOrPercent, OPTION_SCHEMAS as option, settingSchema } from '../../definition/install/check-options';
+import { isSecret } from '../../definition/install/options';
+import { NODE_IMAGE, resourcesOf } from '../../definition/install/plan';
+import { objectName } from '../../definition/install/option-schemas';
+import type { Setting } from '../../core/operator/settings';
 import type { Operator } from '../../definition/operator';
 import { parseReference } from '../../core/image-reference';
 import { literal } from './template';

@@ -1,8 +1,8 @@
 import { mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, posix } from 'node:path';
-import { BUNDLE_COMMAND, BUNDLE_PATH, bundleOperator } from '../../constructs/operator/bundle';
-import { NON_ROOT_USER } from '../../constructs/operator/plan';
+import { BUNDLE_COMMAND, BUNDLE_PATH, bundleOperator } from '../../definition/install/bundle';
+import { NON_ROOT_USER } from '../../definition/install/plan';
 import type { Operator } from '../../definition/operator';
 import type { Crane } from './crane';
 import { filesFrom, layerOf } from './layer';

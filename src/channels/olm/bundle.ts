@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import type { InstallOptions } from '../../constructs/operator/options';
+import type { InstallOptions } from '../../definition/install/options';
 import { UserError } from '../../core/errors';
 import type { KubeObject } from '../../core/objects';
 import { type Operator, packageName } from '../../definition/operator';

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { InstallOptions } from '../../constructs/operator/options';
+import type { InstallOptions } from '../../definition/install/options';
 import { writeWhole } from '../../core/files';
 import type { Operator } from '../../definition/operator';
 import { toYamlDocuments } from '../../yaml/write';

@@ -1,6 +1,6 @@
 import { getProject, getStack, log, RunError } from '@pulumi/pulumi';
-import { buildGraph } from '../../constructs/graph/build';
-import { loadStack } from '../../constructs/stacks';
+import { buildGraph } from '../../environment/graph/build';
+import { loadStack } from '../../environment/stacks';
 import { messageOf, UserError } from '../../core/errors';
 import { markUnit } from './marks';
 import { type StackOutputs, stackOutputs } from './outputs';

@@ -1,6 +1,6 @@
-import { isAnyOf } from '../../constructs/graph/known-types';
-import type { Member, Unit } from '../../constructs/graph/types';
-import { DATA_TYPES } from '../../constructs/graph/members';
+import { isAnyOf } from '../../environment/graph/known-types';
+import type { Member, Unit } from '../../environment/graph/types';
+import { DATA_TYPES } from '../../environment/graph/members';
 import { DEPLOYMENT, NAMESPACE } from '../../core/builtin-types';
 import { mergePatch } from '../../core/json';
 import { type AnyObject, isOfType, type KubeObject, type ResourceType } from '../../core/objects';

@@ -1,4 +1,4 @@
-import type { ServedResource } from '../../constructs/graph/types';
+import type { ServedResource } from '../../environment/graph/types';
 import { resourceName } from './kubernetes-object';
 
 /** By the kind's plural, then by `namespace/name`: `platforms["ilm/ilm"].url`. */

@@ -2,7 +2,7 @@ import { log, type Resource, runtime } from '@pulumi/pulumi';
 import type { LiveSubscription } from '../../cluster/olm/state';
 import { approveRequested } from '../../cluster/olm/subscriptions';
 import { type Awaited, waitForUnit } from '../../cluster/readiness';
-import type { Member, Unit } from '../../constructs/graph/types';
+import type { Member, Unit } from '../../environment/graph/types';
 import type { AnyObject } from '../../core/objects';
 import { KubernetesObject } from './kubernetes-object';
 import { OlmInstallation } from './olm';

@@ -1,5 +1,5 @@
-import { objectsIn } from '../../constructs/graph/members';
-import type { Unit } from '../../constructs/graph/types';
+import { objectsIn } from '../../environment/graph/members';
+import type { Unit } from '../../environment/graph/types';
 import { DEPLOYMENT, NAMESPACE } from '../../core/builtin-types';
 import { UserError } from '../../core/errors';
 import { displayName, identityOf, type KubeObject, type ResourceType } from '../../core/objects';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { objectsIn } from '../../constructs/graph/members';
-import type { Graph, Member, MissingInput, Unit } from '../../constructs/graph/types';
+import { objectsIn } from '../../environment/graph/members';
+import type { Graph, Member, MissingInput, Unit } from '../../environment/graph/types';
 import { NAMESPACE } from '../../core/builtin-types';
 import { UserError } from '../../core/errors';
 import { type FieldPath, formatPath } from '../../core/json';

@@ -1,5 +1,5 @@
 import type { CustomResourceDefinition } from 'kubernetes-types/apiextensions/v1';
-import type { Member, Unit } from '../../constructs/graph/types';
+import type { Member, Unit } from '../../environment/graph/types';
 import { CRD, NAMESPACE } from '../../core/builtin-types';
 import { groupOf, isOfType } from '../../core/objects';
 

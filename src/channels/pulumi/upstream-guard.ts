@@ -1,6 +1,6 @@
 import { isDeployedByStack } from '../../cluster/install/holder';
 import { otherInstall, surveyUpstream } from '../../cluster/upstream-survey';
-import type { Unit } from '../../constructs/graph/types';
+import type { Unit } from '../../environment/graph/types';
 import { UserError } from '../../core/errors';
 import type { KubeClient } from '../../kube/client';
 

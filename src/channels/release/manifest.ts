@@ -1,5 +1,5 @@
 import { installObjects } from '../../constructs/operator/install';
-import type { InstallOptions } from '../../constructs/operator/options';
+import type { InstallOptions } from '../../definition/install/options';
 import { toCrd } from '../../definition/crd';
 import type { Operator } from '../../definition/operator';
 import { toYamlDocuments } from '../../yaml/write';

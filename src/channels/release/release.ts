@@ -1,5 +1,5 @@
-import { bundleFileName, bundleOperator } from '../../constructs/operator/bundle';
-import type { InstallOptions } from '../../constructs/operator/options';
+import { bundleFileName, bundleOperator } from '../../definition/install/bundle';
+import type { InstallOptions } from '../../definition/install/options';
 import { sha256Of } from '../../core/digest';
 import { type Operator, packageName } from '../../definition/operator';
 import { crdManifest, installManifest } from './manifest';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { diffResource, type ResourceDiff } from '../../cluster/diff/diff';
-import { formatDiffs } from '../../cluster/diff/format';
+import { diffResource, type ResourceDiff } from '../../review/diff/diff';
+import { formatDiffs } from '../../review/diff/format';
 import { defaultNamespace } from '../../cluster/lookup';
 import { type ClusterOptions, connect, withClusterOptions } from '../cluster-options';
 import { outputOption, printReport, type ReportFlags } from '../report';

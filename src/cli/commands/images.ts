@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { listImages, type PulledImage } from '../../constructs/graph/images';
-import { loadStack } from '../../constructs/stacks';
+import { listImages, type PulledImage } from '../../environment/graph/images';
+import { loadStack } from '../../environment/stacks';
 import { outputOption, printReport, type ReportFlags } from '../report';
 
 const copyLine = ({ image, source }: PulledImage): string[] => (source ? [`${source} ${image}`] : []);

@@ -3,7 +3,7 @@ import { defaultNamespace } from '../../cluster/lookup';
 import { catalogName, findPackage, listPackages, type Package } from '../../cluster/olm/packages';
 import { approveNext, findSubscription } from '../../cluster/olm/subscriptions';
 import { formatTable } from '../../cluster/rows';
-import type { CatalogRef } from '../../constructs/olm/options';
+import type { CatalogRef } from '../../definition/install/olm-options';
 import { UserError } from '../../core/errors';
 import { type ClusterOptions, connect, withClusterOptions } from '../cluster-options';
 import { catalogOption } from '../olm-options';

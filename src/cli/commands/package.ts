@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { NODE_IMAGE } from '../../constructs/operator/plan';
+import { NODE_IMAGE } from '../../definition/install/plan';
 import { UsageError } from '../../core/errors';
 import { withInstallOptions } from '../install-options';
 import { loadOperator } from '../operators';

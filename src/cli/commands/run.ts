@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import type { Settings } from '../../core/settings';
+import type { Settings } from '../../core/operator/settings';
 import { connectionReadAside } from '../../kube/kubeconfig-aside';
-import { RUNTIME_OPTIONS } from '../../runtime/options';
-import { runUntilSignalled } from '../../runtime/process';
+import { RUNTIME_OPTIONS } from '../../runtime/process/options';
+import { runUntilSignalled } from '../../runtime/process/process';
 import { withClusterOptions, type ClusterOptions } from '../cluster-options';
 import { loadReconciler, operatorNames } from '../operators';
 

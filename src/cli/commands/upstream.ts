@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
-import { loadStack, stackNames, STACKS_FOLDER } from '../../constructs/stacks';
+import { loadStack, stackNames, STACKS_FOLDER } from '../../environment/stacks';
 import { UPSTREAM_NAMES } from '../../upstream/catalog';
 import type { UpstreamOptions } from '../../upstream/options';
 import { selectUpstream, type UpstreamRelease } from '../../upstream/select';

@@ -1,4 +1,4 @@
-import { objectsIn } from '../../constructs/graph/members';
+import { objectsIn } from '../../environment/graph/members';
 import { DEPLOYMENT, NAMESPACE } from '../../core/builtin-types';
 import { messageOf, UserError } from '../../core/errors';
 import { displayName, identityOf, isOfType, type KubeObject, type ResourceType } from '../../core/objects';

@@ -1,8 +1,8 @@
-import { type Environment, install } from '../../constructs/environment';
-import { buildGraph } from '../../constructs/graph/build';
-import type { Graph, Unit } from '../../constructs/graph/types';
-import type { InstallOptions } from '../../constructs/operator/options';
-import type { Site } from '../../core/site';
+import { type Environment, install } from '../../environment/environment';
+import { buildGraph } from '../../environment/graph/build';
+import type { Graph, Unit } from '../../environment/graph/types';
+import type { InstallOptions } from '../../definition/install/options';
+import type { Site } from '../../core/operator/site';
 import { type Operator, packageName } from '../../definition/operator';
 import { UPSTREAM_NAMES } from '../../upstream/catalog';
 import type { UpstreamOptions } from '../../upstream/options';

@@ -3,7 +3,7 @@ import { UserError } from '../../core/errors';
 import { displayName, groupOf, identityOf, isOfType, type KubeObject, resourceType } from '../../core/objects';
 import type { Operator } from '../../definition/operator';
 import type { KubeClient } from '../../kube/client';
-import { controllerOf, isManagedBy, OWNER } from '../../runtime/stamp';
+import { controllerOf, isManagedBy, OWNER } from '../../kube/ssa/stamp';
 import { findDeployments, watchedBy, watches } from '../deployments';
 import { listResources, listServed, ownedTypes, withoutRepeats } from '../lookup';
 import type { Installable } from './installable';

@@ -1,5 +1,5 @@
-import { definedGroupKind, groupKindOf } from '../../constructs/graph/known-types';
-import { objectsIn } from '../../constructs/graph/members';
+import { definedGroupKind, groupKindOf } from '../../environment/graph/known-types';
+import { objectsIn } from '../../environment/graph/members';
 import { CRD, DEPLOYMENT } from '../../core/builtin-types';
 import { UserError } from '../../core/errors';
 import { displayName, identityOf, type KubeObject } from '../../core/objects';

@@ -1,5 +1,5 @@
-import { isAnyOf } from '../../constructs/graph/known-types';
-import { NEVER_PRUNED_TYPES } from '../../constructs/graph/members';
+import { isAnyOf } from '../../environment/graph/known-types';
+import { NEVER_PRUNED_TYPES } from '../../environment/graph/members';
 import { displayName, type KubeObject } from '../../core/objects';
 import type { KubeClient } from '../../kube/client';
 import { findLive } from '../lookup';

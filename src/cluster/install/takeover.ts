@@ -4,7 +4,7 @@ import { isJsonObject } from '../../core/json';
 import type { KubeObject, ResourceType } from '../../core/objects';
 import type { Operator } from '../../definition/operator';
 import type { KubeClient } from '../../kube/client';
-import { absorbManagers } from '../../runtime/managed-fields';
+import { absorbManagers } from '../../kube/ssa/managed-fields';
 import { type LiveDeployment, mainContainer } from '../deployments';
 import { INSTALLER } from './holder';
 

@@ -1,4 +1,4 @@
-import { objectsIn } from '../../constructs/graph/members';
+import { objectsIn } from '../../environment/graph/members';
 import { UserError } from '../../core/errors';
 import { displayName, identityOf, type KubeObject } from '../../core/objects';
 import { findDeployments } from '../deployments';

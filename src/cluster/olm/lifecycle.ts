@@ -1,4 +1,4 @@
-import { olmObjects } from '../../constructs/olm/objects';
+import { olmObjects } from '../../constructs/olm';
 import { NAMESPACE } from '../../core/builtin-types';
 import { UserError } from '../../core/errors';
 import { CATALOG_SOURCE, OPERATOR_GROUP, SUBSCRIPTION } from '../../core/foreign-types';

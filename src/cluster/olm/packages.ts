@@ -1,4 +1,4 @@
-import type { CatalogRef } from '../../constructs/olm/options';
+import type { CatalogRef } from '../../definition/install/olm-options';
 import { UserError } from '../../core/errors';
 import { compareText } from '../../core/json';
 import { resourceType } from '../../core/objects';

@@ -1,4 +1,4 @@
-import type { OlmOptions } from '../../constructs/olm/options';
+import type { OlmOptions } from '../../definition/install/olm-options';
 import { UserError } from '../../core/errors';
 import { OPERATOR_GROUP } from '../../core/foreign-types';
 import { displayName } from '../../core/objects';

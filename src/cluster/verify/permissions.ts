@@ -1,5 +1,5 @@
 import type { ResourceAttributes } from 'kubernetes-types/authorization/v1';
-import { permissionsOf, type Rule } from '../../constructs/operator/permissions';
+import { permissionsOf, type Rule } from '../../definition/install/permissions';
 import { LEASE } from '../../core/builtin-types';
 import { READY, type Verdict } from '../../core/health';
 import type { Operator } from '../../definition/operator';

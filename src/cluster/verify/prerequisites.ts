@@ -1,6 +1,6 @@
 import { lookup } from 'node:dns/promises';
-import { groupKindOf, isAnyOf } from '../../constructs/graph/known-types';
-import { upstreamOf } from '../../constructs/graph/upstream';
+import { groupKindOf, isAnyOf } from '../../environment/graph/known-types';
+import { upstreamOf } from '../../environment/graph/upstream';
 import { CONFIG_MAP, INGRESS_CLASS, SECRET, STORAGE_CLASS } from '../../core/builtin-types';
 import { messageOf } from '../../core/errors';
 import * as foreign from '../../core/foreign-types';

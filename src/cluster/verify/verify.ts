@@ -1,7 +1,7 @@
-import { suppliedInput } from '../../constructs/graph/inputs';
-import { upstreamOf } from '../../constructs/graph/upstream';
-import type { InstallOptions } from '../../constructs/operator/options';
-import { namesOf } from '../../constructs/operator/plan';
+import { suppliedInput } from '../../environment/graph/inputs';
+import { upstreamOf } from '../../environment/graph/upstream';
+import type { InstallOptions } from '../../definition/install/options';
+import { namesOf } from '../../definition/install/plan';
 import { DEPLOYMENT } from '../../core/builtin-types';
 import { UserError } from '../../core/errors';
 import { judge, READY, type Verdict, waiting } from '../../core/health';

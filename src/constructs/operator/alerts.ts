@@ -5,7 +5,7 @@ import type { Kind } from '../../definition/kind';
 import type { Alert } from '../../definition/monitoring';
 import { type Operator, packageName } from '../../definition/operator';
 import { PlainObject } from '../plain-object';
-import { type InstallPlan, metadataOf } from './plan';
+import { type InstallPlan, metadataOf } from '../../definition/install/plan';
 
 const WHO = '{{ $labels.kind }} {{ $labels.resource_namespace }}/{{ $labels.name }}';
 

@@ -3,7 +3,7 @@ import type { Construct } from 'constructs';
 import type { Panel } from '../../definition/monitoring';
 import { type Operator, packageName } from '../../definition/operator';
 import { matchersOf } from './alerts';
-import { type InstallPlan, metadataOf } from './plan';
+import { type InstallPlan, metadataOf } from '../../definition/install/plan';
 
 const [WIDTH, HEIGHT] = [12, 8];
 const DATASOURCE = { type: 'prometheus', uid: '${datasource}' };

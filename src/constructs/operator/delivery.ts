@@ -3,9 +3,9 @@ import { brotliCompressSync, constants } from 'node:zlib';
 import { k8s } from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
 import type { Container, Volume, VolumeMount } from 'kubernetes-types/core/v1';
-import { type Bundle, BUNDLE_PATH, bundleOperator } from './bundle';
+import { type Bundle, BUNDLE_PATH, bundleOperator } from '../../definition/install/bundle';
 import { FETCH_SCRIPT, UNPACK_SCRIPT } from './bundle-scripts';
-import { type InstallPlan, metadataOf, variable } from './plan';
+import { type InstallPlan, metadataOf, variable } from '../../definition/install/plan';
 
 /** Client-side apply copies an object into an annotation, and those may hold 256 KiB. This leaves room for base64. */
 const PART_BYTES = 180 * 1024;

@@ -4,9 +4,9 @@ import type { Deployment } from 'kubernetes-types/apps/v1';
 import type { Container, EnvVar, PodSpec } from 'kubernetes-types/core/v1';
 import type { Wire } from '../../core/objects';
 import { PlainObject } from '../plain-object';
-import { BUNDLE_COMMAND } from './bundle';
+import { BUNDLE_COMMAND } from '../../definition/install/bundle';
 import { podDelivery } from './delivery';
-import { type InstallPlan, metadataOf } from './plan';
+import { type InstallPlan, metadataOf } from '../../definition/install/plan';
 
 /** A plain object, because cdk8s-plus would silently drop the parts of a user's scheduling that are newer than 1.28. */
 export function addDeployment(scope: Construct, plan: InstallPlan): void {

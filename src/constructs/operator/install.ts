@@ -2,8 +2,8 @@ import { ApiObject, App, Chart } from 'cdk8s';
 import { k8s } from 'cdk8s-plus-28';
 import { Construct } from 'constructs';
 import type { AnyObject } from '../../core/objects';
-import type { Settings } from '../../core/settings';
-import { needsExemption, NO_SUBSTITUTION } from '../../core/substitution';
+import type { Settings } from '../../core/operator/settings';
+import { needsExemption, NO_SUBSTITUTION } from '../../definition/substitution';
 import { toCrd } from '../../definition/crd';
 import type { Operator } from '../../definition/operator';
 import { PlainObject } from '../plain-object';
@@ -12,8 +12,8 @@ import { addDashboard } from './dashboard';
 import { addEmbeddedBundle } from './delivery';
 import { addDeployment, addDisruptionBudget } from './deployment';
 import { addMetricsService, addServiceMonitor } from './metrics';
-import type { InstallOptions } from './options';
-import { detailsOf, planInstall } from './plan';
+import type { InstallOptions } from '../../definition/install/options';
+import { detailsOf, planInstall } from '../../definition/install/plan';
 import { addControllerRoles, addLeaderElectionRole, addMetricsRoles, addServiceAccount, addUserRoles } from './rbac';
 
 export interface OperatorInstallProps<S extends Settings = Settings> extends InstallOptions<S> {

@@ -3,7 +3,7 @@ import type { Construct } from 'constructs';
 import { SERVICE_MONITOR } from '../../core/foreign-types';
 import type { ObjectOf } from '../../core/objects';
 import { PlainObject } from '../plain-object';
-import { type InstallPlan, metadataOf } from './plan';
+import { type InstallPlan, metadataOf } from '../../definition/install/plan';
 
 const portName = (secure: boolean): string => (secure ? 'https' : 'metrics');
 

@@ -1,9 +1,9 @@
 import { k8s, ServiceAccount } from 'cdk8s-plus-28';
 import type { Construct } from 'constructs';
-import type { Verb } from '../../core/access';
+import type { Verb } from '../../core/operator/access';
 import { LEASE, ROLE } from '../../core/builtin-types';
-import { permissionsOf, READ, type Rule, toRules } from './permissions';
-import { type InstallPlan, metadataOf } from './plan';
+import { permissionsOf, READ, type Rule, toRules } from '../../definition/install/permissions';
+import { type InstallPlan, metadataOf } from '../../definition/install/plan';
 
 const USER_ROLES: Record<string, readonly Verb[]> = {
   viewer: READ,

@@ -1,8 +1,8 @@
 import type { JsonObject } from '../../core/json';
 import { storeKey } from '../../kube/store';
 import { type Controller, defineController } from '../../runtime/controller';
-import { after, done, type Outcome, stalled } from '../../runtime/outcome';
-import type { Pass } from '../../runtime/pass';
+import { after, done, type Outcome, stalled } from '../../runtime/pass/outcome';
+import type { Pass } from '../../runtime/pass/pass';
 import { childrenOf } from './children';
 import { Helm } from './helm';
 import { type ChartResource, declarationOf, type KindPlan, MAX_RELEASE_NAME } from './plan';

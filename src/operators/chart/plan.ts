@@ -1,6 +1,6 @@
-import type { CallAccess, ControllerDeclaration } from '../../core/access';
+import type { CallAccess, ControllerDeclaration } from '../../core/operator/access';
 import { SECRET } from '../../core/builtin-types';
-import type { OperatorIdentity } from '../../core/identity';
+import type { OperatorIdentity } from '../../core/operator/identity';
 import type { JsonObject } from '../../core/json';
 import type { Condition, CustomResource, ResourceType } from '../../core/objects';
 

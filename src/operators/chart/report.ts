@@ -1,4 +1,4 @@
-import type { Pass } from '../../runtime/pass';
+import type { Pass } from '../../runtime/pass/pass';
 import type { ChartResource } from './plan';
 import type { Release } from './releases';
 

@@ -2,7 +2,7 @@ import { createHmac } from 'node:crypto';
 import { UserError } from '../../core/errors';
 import { canonicalJson, type JsonObject } from '../../core/json';
 import { timestamp } from '../../core/time';
-import type { Pass } from '../../runtime/pass';
+import type { Pass } from '../../runtime/pass/pass';
 import { childrenOf } from './children';
 import { type Helm, HelmError } from './helm';
 import type { ChartResource, KindPlan, ReleaseStatus } from './plan';

@@ -1,5 +1,5 @@
 import type { PolicyRule } from 'kubernetes-types/rbac/v1';
-import type { CallAccess, Verb } from '../../core/access';
+import type { CallAccess, Verb } from '../../core/operator/access';
 import * as builtinTypes from '../../core/builtin-types';
 import * as foreignTypes from '../../core/foreign-types';
 import { isJsonObject, type JsonObject, mergePatch } from '../../core/json';

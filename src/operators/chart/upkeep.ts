@@ -1,8 +1,8 @@
-import { driftedFields, removesItself } from '../../core/drift';
+import { driftedFields, removesItself } from '../../kube/ssa/drift';
 import { healthOf, READY, type Verdict, waiting } from '../../core/health';
 import { displayName, identityOf, type KubeObject } from '../../core/objects';
-import { pruneGuardPatch } from '../../core/prune-guard';
-import type { Pass } from '../../runtime/pass';
+import { pruneGuardPatch } from '../../kube/ssa/prune-guard';
+import type { Pass } from '../../runtime/pass/pass';
 import type { Child } from './children';
 import type { KindPlan } from './plan';
 

@@ -1,4 +1,4 @@
-import type { ControllerDeclaration } from '../../core/access';
+import type { ControllerDeclaration } from '../../core/operator/access';
 import { SECRET } from '../../core/builtin-types';
 import { type KubeObject, resourceType, type ResourceType } from '../../core/objects';
 import type { Credential } from './credential/kind';

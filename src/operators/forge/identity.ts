@@ -1,5 +1,5 @@
-import type { OperatorIdentity } from '../../core/identity';
-import type { Settings } from '../../core/settings';
+import type { OperatorIdentity } from '../../core/operator/identity';
+import type { Settings } from '../../core/operator/settings';
 
 export const GROUP = 'forge.forgeplatform.io';
 

@@ -1,4 +1,4 @@
-import type { OperatorIdentity } from '../../core/identity';
+import type { OperatorIdentity } from '../../core/operator/identity';
 
 export const API_VERSION = 'otilm.com/v1alpha1';
 export const DEFAULT_NAMESPACE = 'ilm-operator-system';

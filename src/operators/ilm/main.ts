@@ -3,7 +3,7 @@ import { CNPG_POOLER } from '../../core/foreign-types';
 import type { KubeObject } from '../../core/objects';
 import { defineProjection } from '../../runtime/controller';
 import { defineReconciler } from '../../runtime/reconciler';
-import { controllerOf } from '../../runtime/stamp';
+import { controllerOf } from '../../kube/ssa/stamp';
 import { connectorController } from './connector/controller';
 import { identity } from './identity';
 import { registerExpiryMetrics } from './metrics';

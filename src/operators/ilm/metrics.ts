@@ -1,13 +1,13 @@
 import { SECRET } from '../../core/builtin-types';
 import type { KubeObject } from '../../core/objects';
-import type { Reader } from '../../runtime/pass';
+import type { Reader } from '../../runtime/pass/pass';
 import type { OperatorContext } from '../../runtime/reconciler';
-import { registerResourceGauge, resourceLabels, type Sample } from '../../runtime/resource-metrics';
+import { registerResourceGauge, resourceLabels, type Sample } from '../../runtime/process/resource-metrics';
 import { ADMIN_CERTIFICATE_EXPIRY, BACKUP_AGE, CERTIFICATE_EXPIRY, TOKEN_EXPIRY } from './monitoring';
 import { PLATFORM } from './platform/declaration';
 import { adminCertificate, edgeTlsSecret, edgeTlsSource, type KeyRef } from './platform/features';
 import type { PlatformSpec } from './platform/schema';
-import { certificatesIn, endOf } from './platform/x509';
+import { certificatesIn, endOf } from './platform/sign-in/x509';
 import { PROXY } from './proxy/declaration';
 import { tokenExpiry } from './proxy/token';
 import { contentOfObject, textOf } from './shared/content';

@@ -1,6 +1,6 @@
-import type { OperatorIdentity } from '../../core/identity';
+import type { OperatorIdentity } from '../../core/operator/identity';
 import { DNS_LABEL } from '../../core/names';
-import type { Settings, SettingValues } from '../../core/settings';
+import type { Settings, SettingValues } from '../../core/operator/settings';
 
 export const API_VERSION = 'platform.nebua.io/v1alpha1';
 export const DEFAULT_NAMESPACE = 'nebua-system';

@@ -5,7 +5,7 @@ import { findKind } from '../../../src/definition/operator';
 import { admit } from '../../../src/definition/validation/admit';
 import { ApiError } from '../../../src/kube/errors';
 import { CONNECTOR } from '../../../src/operators/ilm/connector/declaration';
-import { createChild } from '../../../src/runtime/apply';
+import { createChild } from '../../../src/runtime/pass/apply';
 import { ControlPlane } from '../../../src/testing/control-plane';
 import { parseDocuments } from '../../../src/yaml/parse';
 import { toYaml } from '../../../src/yaml/write';

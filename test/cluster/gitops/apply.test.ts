@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { gitOpsTree } from '../../../src/channels/gitops/tree';
-import type { Environment } from '../../../src/constructs/environment';
-import { buildGraph } from '../../../src/constructs/graph/build';
-import { loadStack } from '../../../src/constructs/stacks';
+import type { Environment } from '../../../src/environment/environment';
+import { buildGraph } from '../../../src/environment/graph/build';
+import { loadStack } from '../../../src/environment/stacks';
 import { CONFIG_MAP, CRD, DEPLOYMENT } from '../../../src/core/builtin-types';
 import { ARGO_APPLICATION, FLUX_KUSTOMIZATION } from '../../../src/core/foreign-types';
 import { PACKAGE_ROOT } from '../../../src/definition/package';

@@ -1,7 +1,7 @@
 import { CONFIG_MAP, DEPLOYMENT, INGRESS, ROLE, SECRET } from '../../../src/core/builtin-types';
 import * as types from '../../../src/core/foreign-types';
-import { PRUNE_GUARD } from '../../../src/core/prune-guard';
-import { CLIENT_AUTH_KINDS } from '../../../src/operators/ilm/platform/edge-types';
+import { PRUNE_GUARD } from '../../../src/kube/ssa/prune-guard';
+import { CLIENT_AUTH_KINDS } from '../../../src/operators/ilm/platform/edge/types';
 import { platformKind } from '../../../src/operators/ilm/platform/kind';
 import { eventually } from '../../../src/testing/eventually';
 import { expectBrokerToFollowChanges } from '../../support/managed-broker';

@@ -1,5 +1,5 @@
 import { nebua } from '../../../src/operators/nebua/definition';
-import { findCondition } from '../../../src/runtime/conditions';
+import { findCondition } from '../../../src/runtime/pass/conditions';
 import { ControlPlane } from '../../../src/testing/control-plane';
 import { eventually } from '../../../src/testing/eventually';
 import { runOperator } from '../../../src/testing/run-operator';

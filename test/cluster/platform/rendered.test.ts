@@ -1,7 +1,7 @@
 import { DEPLOYMENT, POD } from '../../../src/core/builtin-types';
 import * as foreign from '../../../src/core/foreign-types';
 import { canonicalJson } from '../../../src/core/json';
-import { CLIENT_AUTH_KINDS } from '../../../src/operators/ilm/platform/edge-types';
+import { CLIENT_AUTH_KINDS } from '../../../src/operators/ilm/platform/edge/types';
 import { allObjects } from '../../../src/operators/ilm/platform/render';
 import type { Platform } from '../../../src/operators/ilm/platform/schema';
 import { computePolicyOf } from '../../../src/operators/ilm/shared/quota';

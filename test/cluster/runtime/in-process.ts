@@ -1,7 +1,7 @@
-import { systemClock } from '../../../src/runtime/clock';
-import { jsonLogger } from '../../../src/runtime/log';
-import { Manager } from '../../../src/runtime/manager';
-import { readConfiguration } from '../../../src/runtime/options';
+import { systemClock } from '../../../src/runtime/process/clock';
+import { jsonLogger } from '../../../src/runtime/process/log';
+import { Manager } from '../../../src/runtime/process/manager';
+import { readConfiguration } from '../../../src/runtime/process/options';
 import { defineReconciler } from '../../../src/runtime/reconciler';
 import type { TestCluster } from '../../../src/testing/cluster';
 import { eventually } from '../../../src/testing/eventually';

@@ -1,12 +1,12 @@
 import { CONFIG_MAP, DEPLOYMENT, SECRET, SERVICE } from '../../../src/core/builtin-types';
 import type { ResourceType } from '../../../src/core/objects';
-import { PRUNE_GUARD } from '../../../src/core/prune-guard';
+import { PRUNE_GUARD } from '../../../src/kube/ssa/prune-guard';
 import { ControlPlane } from '../../../src/testing/control-plane';
 import { eventually } from '../../../src/testing/eventually';
 import { playKubelet } from '../../../src/testing/kubelet';
 import { output } from '../../../src/testing/process';
 import { type RunningOperator, runOperator } from '../../../src/testing/run-operator';
-import { tool } from '../../../src/testing/tools';
+import { tool } from '../../../src/tools/tools';
 import { nginxOperator, WATCH } from '../../support/chart-operator';
 import { describeWith } from '../../support/needs';
 

@@ -7,7 +7,7 @@ import { ControlPlane } from '../../../src/testing/control-plane';
 import { eventually } from '../../../src/testing/eventually';
 import { output } from '../../../src/testing/process';
 import { runOperator, type RunningOperator } from '../../../src/testing/run-operator';
-import { tool } from '../../../src/testing/tools';
+import { tool } from '../../../src/tools/tools';
 import { toYaml } from '../../../src/yaml/write';
 import { ForgeDouble } from '../../support/forge/double';
 import { Scene, typeOf } from '../../support/forge/scene';

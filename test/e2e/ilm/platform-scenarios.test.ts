@@ -1,7 +1,7 @@
 import { DEPLOYMENT, NAMESPACE, POD, SECRET, SERVICE, STATEFUL_SET } from '../../../src/core/builtin-types';
 import * as types from '../../../src/core/foreign-types';
 import { PLATFORM } from '../../../src/operators/ilm/platform/declaration';
-import { CLIENT_AUTH_KINDS } from '../../../src/operators/ilm/platform/edge-types';
+import { CLIENT_AUTH_KINDS } from '../../../src/operators/ilm/platform/edge/types';
 import { platformKind } from '../../../src/operators/ilm/platform/kind';
 import { eventually } from '../../../src/testing/eventually';
 import { describeWith } from '../../support/needs';

@@ -9,7 +9,7 @@ import { eventually } from '../../../src/testing/eventually';
 import { playKubelet, readyStatus, repeat, type StandIn } from '../../../src/testing/kubelet';
 import { output } from '../../../src/testing/process';
 import { type RunningOperator, runOperator } from '../../../src/testing/run-operator';
-import { tool } from '../../../src/testing/tools';
+import { tool } from '../../../src/tools/tools';
 import { IlmCore } from '../../support/ilm-core';
 import { conditionOf, IlmScene } from '../../support/ilm-scene';
 import { PAGES } from '../../support/manual';

@@ -7,7 +7,7 @@ import { ilm } from '../../../src/operators/ilm/definition';
 import { ControlPlane } from '../../../src/testing/control-plane';
 import { eventually } from '../../../src/testing/eventually';
 import { output } from '../../../src/testing/process';
-import { tool } from '../../../src/testing/tools';
+import { tool } from '../../../src/tools/tools';
 import { toYaml } from '../../../src/yaml/write';
 import { describeWith } from '../../support/needs';
 import { sample, sampleKind } from '../../support/sample-operator';

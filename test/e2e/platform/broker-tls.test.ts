@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { createServer } from 'node:tls';
 import { run } from '../../../src/testing/process';
-import { cachedInstall } from '../../../src/testing/tools';
+import { cachedInstall } from '../../../src/tools/tools';
 import { describeWith } from '../../support/needs';
 import { containerOf, envOf, find, platformWith, renderWith } from '../../support/platforms';
 import { scratch } from '../../support/scratch';

@@ -5,14 +5,14 @@ import { CERTIFICATE, ISSUER, OPENSHIFT_ROUTE } from '../../../src/core/foreign-
 import { toCrd } from '../../../src/definition/crd';
 import { ilm } from '../../../src/operators/ilm/definition';
 import { PLATFORM } from '../../../src/operators/ilm/platform/declaration';
-import { CLIENT_TRAFFIC_POLICY, TRAEFIK_TLS_OPTION } from '../../../src/operators/ilm/platform/edge-types';
+import { CLIENT_TRAFFIC_POLICY, TRAEFIK_TLS_OPTION } from '../../../src/operators/ilm/platform/edge/types';
 import { labelsOf } from '../../../src/operators/ilm/platform/names';
-import { PAUSED, stampChild } from '../../../src/runtime/stamp';
+import { PAUSED, stampChild } from '../../../src/kube/ssa/stamp';
 import { ControlPlane } from '../../../src/testing/control-plane';
 import { eventually } from '../../../src/testing/eventually';
 import { freePort, Server } from '../../../src/testing/process';
 import { type RunningOperator, runOperator } from '../../../src/testing/run-operator';
-import { tool } from '../../../src/testing/tools';
+import { tool } from '../../../src/tools/tools';
 import { readObjects } from '../../../src/yaml/files';
 import { conditionOf, IlmScene } from '../../support/ilm-scene';
 import { certificateCoreReads, runEcho, runKong, send } from '../../support/kong';

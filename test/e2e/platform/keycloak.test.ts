@@ -1,5 +1,5 @@
-import { claimsOf } from '../../../src/core/jwt';
-import { KeycloakAdmin, type KeycloakAccess } from '../../../src/operators/ilm/platform/keycloak-admin';
+import { claimsOf } from '../../../src/operators/shared/jwt';
+import { KeycloakAdmin, type KeycloakAccess } from '../../../src/operators/ilm/platform/sign-in/keycloak-admin';
 import { clientUrls } from '../../../src/operators/ilm/platform/render/realm';
 import { output } from '../../../src/testing/process';
 import { Browser } from '../../support/browser';

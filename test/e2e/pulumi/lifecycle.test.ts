@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { buildGraph } from '../../../src/constructs/graph/build';
-import { loadStack } from '../../../src/constructs/stacks';
+import { buildGraph } from '../../../src/environment/graph/build';
+import { loadStack } from '../../../src/environment/stacks';
 import { CRD, DEPLOYMENT, NAMESPACE, SECRET } from '../../../src/core/builtin-types';
 import { identityOf, type ResourceType } from '../../../src/core/objects';
 import { PLATFORM } from '../../../src/operators/ilm/platform/declaration';

@@ -5,7 +5,7 @@ import { dataArchive } from '../../../src/channels/olm/images';
 import { KEELSON_VERSION as version, PACKAGE_ROOT } from '../../../src/definition/package';
 import { eventually } from '../../../src/testing/eventually';
 import { freePort, output, run, Server } from '../../../src/testing/process';
-import { tool } from '../../../src/testing/tools';
+import { tool } from '../../../src/tools/tools';
 import { describeWith } from '../../support/needs';
 import { scratch } from '../../support/scratch';
 

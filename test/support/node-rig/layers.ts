@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, readFileSync, realpathSync, rmSync, symlinkSync, wri
 import { basename, dirname, join } from 'node:path';
 import { sha256Of } from '../../../src/core/digest';
 import { findOnPath } from '../../../src/core/files';
-import { cachedInstall } from '../../../src/testing/tools';
+import { cachedInstall } from '../../../src/tools/tools';
 
 /** The files of a layer in the making. Targets are paths in the image. */
 export class LayerFiles {

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { sha256Of } from '../../../src/core/digest';
 import { findOnPath } from '../../../src/core/files';
 import { eventually } from '../../../src/testing/eventually';
-import { tool } from '../../../src/testing/tools';
+import { tool } from '../../../src/tools/tools';
 import { CATALOG } from '../../../src/upstream/catalog';
 import type { NodeRig } from '../node-rig';
 import { type Layer, layer, type LayerFiles, librariesOf } from '../node-rig/layers';

@@ -1,7 +1,7 @@
 import { SECRET } from '../../../src/core/builtin-types';
 import * as types from '../../../src/core/foreign-types';
 import type { ResourceType } from '../../../src/core/objects';
-import { controllerOf } from '../../../src/runtime/stamp';
+import { controllerOf } from '../../../src/kube/ssa/stamp';
 import { isTrue, login, type Pass, referenceTo, RETRY, type UpstreamOperator } from './controller';
 import { omitEmpty } from './go-encoding';
 

@@ -1,5 +1,5 @@
 import { createPrivateKey, generateKeyPairSync, randomBytes, sign, X509Certificate } from 'node:crypto';
-import { der } from '../../../src/runtime/self-signed';
+import { der } from '../../../src/runtime/process/self-signed';
 
 export interface KeyPair {
   readonly cert: string;

@@ -1,4 +1,4 @@
-import type { ControllerDeclaration } from '../../../src/core/access';
+import type { ControllerDeclaration } from '../../../src/core/operator/access';
 import { CONFIG_MAP, DEPLOYMENT, SECRET, SERVICE, SERVICE_ACCOUNT } from '../../../src/core/builtin-types';
 import { resourceType } from '../../../src/core/objects';
 

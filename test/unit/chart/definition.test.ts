@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { permissionsOf } from '../../../src/constructs/operator/permissions';
+import { permissionsOf } from '../../../src/definition/install/permissions';
 import { validateResources } from '../../../src/definition/validation/resources';
 import { helmForImage } from '../../../src/operators/chart/helm-program';
 import { valuesOf } from '../../../src/operators/chart/values';

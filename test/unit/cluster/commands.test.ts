@@ -1,4 +1,4 @@
-import { maskedPatch } from '../../../src/cluster/diff/patch';
+import { maskedPatch } from '../../../src/review/diff/patch';
 import { formatTrees } from '../../../src/cluster/status/tree';
 import { shellCommand } from '../../../src/core/shell';
 import { isOlderVersion } from '../../../src/core/versions';

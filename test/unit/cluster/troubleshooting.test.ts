@@ -10,9 +10,9 @@ const PAGE = readFileSync(join(PACKAGE_ROOT, 'docs/troubleshooting.md'), 'utf8')
 /** Each section of the page, and the source whose reasons it lists. */
 const SOURCES: Record<string, string[]> = {
   ...Object.fromEntries(readdirSync(join(PACKAGE_ROOT, 'src/operators')).map((name) => [name, [`operators/${name}`]])),
-  'Every operator': ['runtime/lifecycle.ts'],
-  ilm: ['operators/ilm', 'core/backups.ts'],
-  nebua: ['operators/nebua', 'core/backups.ts'],
+  'Every operator': ['runtime/pass/lifecycle.ts'],
+  ilm: ['operators/ilm', 'operators/shared/backups.ts'],
+  nebua: ['operators/nebua', 'operators/shared/backups.ts'],
 };
 
 const COMPOSED: Record<string, string[]> = { 'Missing*': ['MissingSecret', 'MissingConfigMap'] };

@@ -1,4 +1,4 @@
-import { nextRun, parseCron, toFiveFields, toSixFields } from '../../../src/core/cron';
+import { nextRun, parseCron, toFiveFields, toSixFields } from '../../../src/operators/shared/cron';
 
 test.each([
   ['30 2 * * *', '2026-03-01T02:29:59Z', '2026-03-01T02:30:00Z'],

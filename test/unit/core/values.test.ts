@@ -1,4 +1,4 @@
-import { claimsOf } from '../../../src/core/jwt';
+import { claimsOf } from '../../../src/operators/shared/jwt';
 import { amountOf, isQuantity } from '../../../src/core/quantity';
 import { durationMs } from '../../../src/core/time';
 

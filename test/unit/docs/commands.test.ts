@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { Command } from 'commander';
-import { RUNTIME_OPTIONS } from '../../../src/runtime/options';
+import { RUNTIME_OPTIONS } from '../../../src/runtime/process/options';
 import { CLI } from '../../support/cli';
 import { PAGES } from '../../support/manual';
 import { OPERATORS } from '../../support/operators';

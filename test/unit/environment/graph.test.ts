@@ -1,7 +1,7 @@
 import { ApiObject, App, Chart } from 'cdk8s';
 import { fromFile, install, preinstalled } from 'keelson';
 import { connector, ilm, Platform } from 'keelson/ilm';
-import type { Graph, Member } from '../../../src/constructs/graph/types';
+import type { Graph, Member } from '../../../src/environment/graph/types';
 import { displayName } from '../../../src/core/objects';
 import { toYaml } from '../../../src/yaml/write';
 import { configMap, externalSecret, graphOf, ILM, MANAGED, platformWith } from '../../support/environment';

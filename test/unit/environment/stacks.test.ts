@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { loadStack, stackNames } from '../../../src/constructs/stacks';
+import { loadStack, stackNames } from '../../../src/environment/stacks';
 import { scratch } from '../../support/scratch';
 
 test('a stack imports keelson and shared files with no build and no node_modules', () => {

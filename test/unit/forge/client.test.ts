@@ -3,7 +3,7 @@ import { createServer } from 'node:https';
 import { ForgeClient } from '../../../src/operators/forge/backend/client';
 import { LiveApi } from '../../../src/operators/forge/backend/live';
 import { Snapshot } from '../../../src/operators/forge/backend/snapshot';
-import { selfSignedCertificate } from '../../../src/runtime/self-signed';
+import { selfSignedCertificate } from '../../../src/runtime/process/self-signed';
 import { ForgeDouble } from '../../support/forge/double';
 
 let double: ForgeDouble;

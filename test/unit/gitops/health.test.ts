@@ -1,9 +1,9 @@
 import { type CelInput, run as evaluate } from '@bufbuild/cel';
 import { proxy } from 'keelson/ilm';
 import { gitOpsTree } from '../../../src/channels/gitops/tree';
-import type { GitOpsOptions } from '../../../src/constructs/gitops-options';
+import type { GitOpsOptions } from '../../../src/environment/gitops-options';
 import { output } from '../../../src/testing/process';
-import { tool } from '../../../src/testing/tools';
+import { tool } from '../../../src/tools/tools';
 import { parseDocuments } from '../../../src/yaml/parse';
 import { graphOf, platformWith } from '../../support/environment';
 import { describeWith } from '../../support/needs';

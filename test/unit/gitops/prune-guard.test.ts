@@ -1,5 +1,5 @@
-import { pruneGuardPatch } from '../../../src/core/prune-guard';
-import { stampChild } from '../../../src/runtime/stamp';
+import { pruneGuardPatch } from '../../../src/kube/ssa/prune-guard';
+import { stampChild } from '../../../src/kube/ssa/stamp';
 
 const [SYNC, COMPARE] = ['sync', 'compare'].map((name) => `argocd.argoproj.io/${name}-options`);
 const owner = { apiVersion: 'otilm.com/v1alpha1', kind: 'Platform', metadata: { name: 'ilm', uid: '1' } };

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { gitOpsTree } from '../../../src/channels/gitops/tree';
-import type { Environment } from '../../../src/constructs/environment';
+import type { Environment } from '../../../src/environment/environment';
 import { displayName } from '../../../src/core/objects';
 import { output } from '../../../src/testing/process';
-import { tool } from '../../../src/testing/tools';
+import { tool } from '../../../src/tools/tools';
 import { parseObjects } from '../../../src/yaml/parse';
 import { configMap, graphOf, MANAGED, platformWith } from '../../support/environment';
 import { describeWith, upstreamPath } from '../../support/needs';

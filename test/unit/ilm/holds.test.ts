@@ -6,7 +6,7 @@ import { failureOf } from '../../../src/operators/ilm/platform/controller/faults
 import { isHold } from '../../../src/operators/ilm/platform/controller/holds';
 import { mayBeMigrating, stuckPodOf } from '../../../src/operators/ilm/platform/controller/stuck-pods';
 import { readingOnce } from '../../../src/operators/ilm/platform/live';
-import { ApplyError } from '../../../src/runtime/errors';
+import { ApplyError } from '../../../src/runtime/pass/errors';
 
 const conditionOf = (text): any => {
   const [type, status, reason] = text.split(' ');

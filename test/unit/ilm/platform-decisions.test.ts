@@ -4,7 +4,7 @@ import { failureOf } from '../../../src/operators/ilm/platform/controller/faults
 import { passGate } from '../../../src/operators/ilm/platform/controller/gates';
 import { chooseVersion, refuseRival } from '../../../src/operators/ilm/platform/controller/guards';
 import { majorUpgrade } from '../../../src/operators/ilm/platform/engines';
-import { ApplyError } from '../../../src/runtime/errors';
+import { ApplyError } from '../../../src/runtime/pass/errors';
 
 function outcomeOf(decide) {
   try {

@@ -7,7 +7,7 @@ import { retryDelayMs } from '../../../src/operators/ilm/connector/registration'
 import { proxyKind } from '../../../src/operators/ilm/proxy/kind';
 import { tokenExpiry } from '../../../src/operators/ilm/proxy/token';
 import { rolloutOf } from '../../../src/operators/ilm/shared/rollout';
-import { assessRollout, transitionReason } from '../../../src/operators/ilm/shared/standalone-status';
+import { assessRollout, transitionReason } from '../../../src/operators/ilm/standalone/status';
 
 function admitted(kind, spec, name = 'demo'): any {
   const { apiVersion, kind: kindName } = kind.type;

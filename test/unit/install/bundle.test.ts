@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { bundleOperator } from '../../../src/constructs/operator/bundle';
+import { bundleOperator } from '../../../src/definition/install/bundle';
 import { installObjects } from '../../../src/constructs/operator/install';
 import { PACKAGE_ROOT } from '../../../src/definition/package';
 import { run } from '../../../src/testing/process';

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { bundleOperator } from '../../../src/constructs/operator/bundle';
+import { bundleOperator } from '../../../src/definition/install/bundle';
 import { installObjects } from '../../../src/constructs/operator/install';
 import { sha256Of } from '../../../src/core/digest';
 import { ilm } from '../../../src/operators/ilm/definition';

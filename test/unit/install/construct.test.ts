@@ -1,5 +1,5 @@
 import { olmInstall } from '../../../src/channels/olm/strategy';
-import { mirrored } from '../../../src/core/site';
+import { mirrored } from '../../../src/core/operator/site';
 import { Testing } from 'cdk8s';
 import { Construct } from 'constructs';
 import { chartValues } from '../../../src/channels/helm/values';

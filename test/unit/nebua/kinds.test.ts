@@ -1,4 +1,4 @@
-import { parseCron } from '../../../src/core/cron';
+import { parseCron } from '../../../src/operators/shared/cron';
 import { validateResources } from '../../../src/definition/validation/resources';
 import { readManifests } from '../../../src/operators/nebua/addon/manifests';
 import { backupPlanKind } from '../../../src/operators/nebua/backup/kind';

@@ -1,5 +1,5 @@
 import { mergePatch } from '../../../src/core/json';
-import { connectionsNeeded } from '../../../src/operators/ilm/platform/database-connections';
+import { connectionsNeeded } from '../../../src/operators/ilm/platform/database/pools';
 import { platformKind } from '../../../src/operators/ilm/platform/kind';
 import { clusterImage } from '../../../src/operators/ilm/platform/render/database';
 import { MANAGED_DATABASE, MANAGED_KEYCLOAK, platformWith, preview, renderWith } from '../../support/platforms';

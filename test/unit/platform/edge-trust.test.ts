@@ -1,5 +1,5 @@
-import { checkEdge, edgeWarnings } from '../../../src/operators/ilm/platform/edge-checks';
-import { edgeTrust } from '../../../src/operators/ilm/platform/edge-trust';
+import { checkEdge, edgeWarnings } from '../../../src/operators/ilm/platform/edge/checks';
+import { edgeTrust } from '../../../src/operators/ilm/platform/edge/trust';
 import { platformKind } from '../../../src/operators/ilm/platform/kind';
 import { EDGE, find, GENERATED_ADMIN, ownSamples, platformWith, renderWith } from '../../support/platforms';
 

@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { run } from '../../../src/testing/process';
-import { tool } from '../../../src/testing/tools';
+import { tool } from '../../../src/tools/tools';
 import { describeWith } from '../../support/needs';
 import * as given from '../../support/platforms';
 import { scratch } from '../../support/scratch';

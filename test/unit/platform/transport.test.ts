@@ -1,5 +1,5 @@
 import { requireCredentials } from '../../../src/operators/ilm/platform/controller/secrets';
-import { transportWarnings } from '../../../src/operators/ilm/platform/transport-warnings';
+import { transportWarnings } from '../../../src/operators/ilm/platform/warnings/transport';
 import * as given from '../../support/platforms';
 import { issueCertificate } from '../../support/upstream-operators/x509';
 

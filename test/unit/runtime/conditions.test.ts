@@ -1,4 +1,4 @@
-import { stampCondition } from '../../../src/runtime/conditions';
+import { stampCondition } from '../../../src/runtime/pass/conditions';
 
 test('the transition time moves only with the status, and the generation always', () => {
   const update = { type: 'Ready', status: true, reason: 'A', message: '' };

@@ -1,4 +1,4 @@
-import { readConfiguration } from '../../../src/runtime/options';
+import { readConfiguration } from '../../../src/runtime/process/options';
 
 const settings = {
   url: { type: 'string', env: 'URL', flag: 'url', description: '' },

@@ -1,8 +1,8 @@
 import { mergePatch } from '../../../src/core/json';
-import { holdsAllFields, noteAppliedFields } from '../../../src/runtime/managed-fields';
-import { inSpellingOf } from '../../../src/runtime/respelling';
-import { belongsTo, stampChild } from '../../../src/runtime/stamp';
-import { abandonedFields, RESPELLABLE, takeBack, withoutFields } from '../../../src/runtime/taken-fields';
+import { holdsAllFields, noteAppliedFields } from '../../../src/kube/ssa/managed-fields';
+import { inSpellingOf } from '../../../src/kube/ssa/respelling';
+import { belongsTo, stampChild } from '../../../src/kube/ssa/stamp';
+import { abandonedFields, RESPELLABLE, takeBack, withoutFields } from '../../../src/kube/ssa/taken-fields';
 
 const owner = { apiVersion: 'otilm.com/v1alpha1', kind: 'Platform', metadata: { name: 'ilm', uid: 'u' } };
 const parentage = { owner, manager: 'us', retain: true };

@@ -1,6 +1,6 @@
 import { setImmediate as settle } from 'node:timers/promises';
-import { after, done, retry, stalled, type Outcome } from '../../../src/runtime/outcome';
-import { WorkQueue } from '../../../src/runtime/queue';
+import { after, done, retry, stalled, type Outcome } from '../../../src/runtime/pass/outcome';
+import { WorkQueue } from '../../../src/runtime/process/queue';
 
 /** A queue whose passes end, and whose timers fire, only when the test says so. */
 function rig(concurrency = 2) {

@@ -1,5 +1,5 @@
 import { DEPLOYMENT, NODE, POD, SECRET, SERVICE } from '../../../src/core/builtin-types';
-import { planWatches } from '../../../src/runtime/watch-plan';
+import { planWatches } from '../../../src/runtime/cache/watch-plan';
 
 const plan = (...declarations) =>
   planWatches(declarations, { namespace: 'own', watchedNamespaces: ['a'] }).map(({ spec: { type, ...rest } }) => ({

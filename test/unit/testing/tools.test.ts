@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findOnPath } from '../../../src/core/files';
-import { provide } from '../../../src/testing/tools';
+import { provide } from '../../../src/tools/tools';
 import { scratch } from '../../support/scratch';
 
 /** A machine with no micromamba, and a release of `etcd` in a folder. */

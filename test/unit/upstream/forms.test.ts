@@ -3,7 +3,7 @@ import { App, Chart } from 'cdk8s';
 import { UpstreamOperator } from '../../../src/constructs/upstream-operator';
 import { identityOf, type KubeObject } from '../../../src/core/objects';
 import { output } from '../../../src/testing/process';
-import { tool } from '../../../src/testing/tools';
+import { tool } from '../../../src/tools/tools';
 import { UPSTREAM_NAMES } from '../../../src/upstream/catalog';
 import { upstreamKustomization } from '../../../src/upstream/kustomization';
 import { pinsOf } from '../../../src/upstream/lock';

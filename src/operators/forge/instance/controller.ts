@@ -1,8 +1,8 @@
 import { timestamp } from '../../../core/time';
 import { type Controller, defineController } from '../../../runtime/controller';
-import { after, done, type Outcome, stalled } from '../../../runtime/outcome';
-import type { Pass } from '../../../runtime/pass';
-import { setReady } from '../../../runtime/readiness';
+import { after, done, type Outcome, stalled } from '../../../runtime/pass/outcome';
+import type { Pass } from '../../../runtime/pass/pass';
+import { setReady } from '../../../runtime/pass/readiness';
 import type { Backend } from '../backend/backend';
 import { hasStatus } from '../backend/errors';
 import { declarationOf, finalizerOf, FORGE_INSTANCE, SYNCED_TYPES } from '../declarations';

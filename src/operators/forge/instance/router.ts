@@ -1,8 +1,8 @@
 import { UserError } from '../../../core/errors';
-import type { SettingValues } from '../../../core/settings';
+import type { SettingValues } from '../../../core/operator/settings';
 import type { ObjectKey } from '../../../kube/paths';
 import { storeKey } from '../../../kube/store';
-import type { Pass, Reader } from '../../../runtime/pass';
+import type { Pass, Reader } from '../../../runtime/pass/pass';
 import { Backend } from '../backend/backend';
 import type { Connection } from '../backend/client';
 import { FORGE_INSTANCE } from '../declarations';

@@ -2,7 +2,7 @@ import { compareText } from '../../../core/json';
 import { displayName } from '../../../core/objects';
 import type { Index } from '../../../kube/store';
 import { defineIndex } from '../../../runtime/controller';
-import type { Pass } from '../../../runtime/pass';
+import type { Pass } from '../../../runtime/pass/pass';
 import { Slots } from '../backend/slots';
 import { CREDENTIAL, FORGE_INSTANCE, INVENTORY, JOB_TEMPLATE, SCHEDULE } from '../declarations';
 import { routeOf } from '../instance/router';

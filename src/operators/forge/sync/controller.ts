@@ -1,7 +1,7 @@
-import { findCondition } from '../../../runtime/conditions';
+import { findCondition } from '../../../runtime/pass/conditions';
 import { type Controller, defineController } from '../../../runtime/controller';
-import { after, done, type Outcome } from '../../../runtime/outcome';
-import type { Pass, Reader } from '../../../runtime/pass';
+import { after, done, type Outcome } from '../../../runtime/pass/outcome';
+import type { Pass, Reader } from '../../../runtime/pass/pass';
 import type { Backend } from '../backend/backend';
 import { declarationOf, finalizerOf } from '../declarations';
 import type { Router } from '../instance/router';

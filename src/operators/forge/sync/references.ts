@@ -1,6 +1,6 @@
 import type { Index } from '../../../kube/store';
 import { defineIndex } from '../../../runtime/controller';
-import type { Reader } from '../../../runtime/pass';
+import type { Reader } from '../../../runtime/pass/pass';
 import type { Collection } from '../backend/api';
 import { stored } from './fields';
 import type { SyncedResource } from './kind';

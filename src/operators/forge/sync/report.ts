@@ -1,8 +1,8 @@
 import type { KubeObject } from '../../../core/objects';
-import { isTrue } from '../../../runtime/conditions';
-import type { Outcome } from '../../../runtime/outcome';
-import type { Pass } from '../../../runtime/pass';
-import { setReady, stall } from '../../../runtime/readiness';
+import { isTrue } from '../../../runtime/pass/conditions';
+import type { Outcome } from '../../../runtime/pass/outcome';
+import type { Pass } from '../../../runtime/pass/pass';
+import { setReady, stall } from '../../../runtime/pass/readiness';
 import { ForgeError } from '../backend/errors';
 import type { SyncedResource } from './kind';
 import { Problem } from './problem';

@@ -1,4 +1,4 @@
-import type { Clock } from '../../../runtime/clock';
+import type { Clock } from '../../../runtime/process/clock';
 
 const SOONEST_RETRY_MS = 1000;
 

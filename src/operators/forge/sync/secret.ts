@@ -1,5 +1,5 @@
 import { SECRET } from '../../../core/builtin-types';
-import type { Reader } from '../../../runtime/pass';
+import type { Reader } from '../../../runtime/pass/pass';
 import { Problem } from './problem';
 
 export interface SecretValue {

@@ -1,4 +1,4 @@
-import type { Pass } from '../../../runtime/pass';
+import type { Pass } from '../../../runtime/pass/pass';
 import { type Filter, type ForgeApi, NOUNS, type Row } from '../backend/api';
 import { hasStatus } from '../backend/errors';
 import type { Claims } from './claims';

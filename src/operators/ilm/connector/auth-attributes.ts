@@ -1,8 +1,8 @@
 import { isJsonObject } from '../../../core/json';
-import type { View } from '../../../core/view';
+import type { View } from '../../../core/operator/view';
 import type { Input } from '../../../definition/kind';
 import { readSecretKey } from '../shared/content';
-import type { Fault } from '../shared/standalone-status';
+import type { Fault } from '../standalone/status';
 import type { Connector } from './schema';
 
 export type Attributes = NonNullable<NonNullable<Connector['spec']['registration']>['authAttributes']>;

@@ -1,10 +1,10 @@
 import { timestamp } from '../../../core/time';
-import { findCondition } from '../../../runtime/conditions';
+import { findCondition } from '../../../runtime/pass/conditions';
 import type { Controller } from '../../../runtime/controller';
-import { after, done, type Outcome, stalled } from '../../../runtime/outcome';
-import type { Pass } from '../../../runtime/pass';
+import { after, done, type Outcome, stalled } from '../../../runtime/pass/outcome';
+import type { Pass } from '../../../runtime/pass/pass';
 import { imageReference } from '../shared/image';
-import { converge, reportHealth, standaloneController } from '../shared/standalone-controller';
+import { converge, reportHealth, standaloneController } from '../standalone/controller';
 import { readAuthAttributes } from './auth-attributes';
 import { connectorDeclaration } from './declaration';
 import { endpointOf, planConnector } from './plan';

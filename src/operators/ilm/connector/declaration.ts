@@ -1,7 +1,7 @@
-import type { ControllerDeclaration } from '../../../core/access';
+import type { ControllerDeclaration } from '../../../core/operator/access';
 import { resourceType } from '../../../core/objects';
 import { API_VERSION } from '../identity';
-import { STANDALONE_ACCESS } from '../shared/standalone-declaration';
+import { STANDALONE_ACCESS } from '../standalone/declaration';
 import type { Connector } from './schema';
 
 export const CONNECTOR = resourceType<Connector>(API_VERSION, 'Connector', 'connectors');

@@ -1,6 +1,6 @@
 import { defineKind, type FieldProblem } from '../../../definition/kind';
 import { drainWarnings } from '../shared/drain';
-import { standaloneBehaviour } from '../shared/standalone-kind';
+import { standaloneBehaviour } from '../standalone/kind';
 import { authAttributeInputs } from './auth-attributes';
 import { CONNECTOR } from './declaration';
 import { endpointOf, planConnector, registrationUrl } from './plan';

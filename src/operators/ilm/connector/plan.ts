@@ -1,7 +1,7 @@
 import { databaseClientLabel } from '../shared/database-client';
 import { httpProbe } from '../shared/probes';
 import { referencedInputs } from '../shared/references';
-import type { Standalone } from '../shared/standalone';
+import type { Standalone } from '../standalone/render';
 import type { Connector } from './schema';
 
 export function planConnector({ metadata, spec }: Connector): Standalone {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { CustomResource } from '../../../core/objects';
 import { anyJson, dateTime, int32, withRules } from '../../../definition/schema';
 import { metrics, service } from '../shared/schema';
-import { lifecycleFields, standaloneFields, standaloneImage, standaloneStatus } from '../shared/standalone-schema';
+import { lifecycleFields, standaloneFields, standaloneImage, standaloneStatus } from '../standalone/schema';
 
 const attributes = z.array(
   z.object({

@@ -3,7 +3,7 @@ import { isQuantity } from '../../../core/quantity';
 import type { FieldProblem } from '../../../definition/kind';
 import { checkContainers, checkPodFields, checkSizeLimits } from '../shared/checks';
 import { backupPolicyOf } from './backup/policy';
-import { checkEdge } from './edge-checks';
+import { checkEdge } from './edge/checks';
 import { componentsOf, INFRASTRUCTURE, type Infrastructure, isManaged, settingsOf } from './features';
 import type { ComponentKey } from './names';
 import { overrideProblem } from './render/overrides';

@@ -1,10 +1,10 @@
-import type { ControllerDeclaration } from '../../../core/access';
+import type { ControllerDeclaration } from '../../../core/operator/access';
 import * as builtin from '../../../core/builtin-types';
 import * as foreign from '../../../core/foreign-types';
 import { isOfType, type KubeObject, type ResourceType, resourceType } from '../../../core/objects';
 import { API_VERSION, identity } from '../identity';
 import { POLICY_ACCESS } from '../shared/quota';
-import { CLIENT_AUTH_KINDS } from './edge-types';
+import { CLIENT_AUTH_KINDS } from './edge/types';
 import { CLUSTER_LABEL } from './names';
 import type { Platform } from './schema';
 

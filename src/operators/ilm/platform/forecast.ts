@@ -1,6 +1,6 @@
 import { CNPG_DATABASE, KEYCLOAK_REALM_IMPORT, RABBITMQ_VHOST } from '../../../core/foreign-types';
 import type { KubeObject } from '../../../core/objects';
-import type { View } from '../../../core/view';
+import type { View } from '../../../core/operator/view';
 import type { Forecast, RunningOperator } from '../../../definition/insight';
 import { withoutBorrowedAccounts } from '../shared/borrowed-accounts';
 import { keepBootstrap, refuseLaterBackup } from './backup/restore';

@@ -1,11 +1,11 @@
 import { conditionColumn } from '../../../core/conditions';
 import { defineKind } from '../../../definition/kind';
-import { budgetWarnings } from './budget-warnings';
+import { budgetWarnings } from './warnings/budgets';
 import { checkPlatform } from './check';
 import { brokerLogin, databaseOf } from './connections';
 import { UPGRADE_HELD } from './controller/holds';
 import { PLATFORM } from './declaration';
-import { edgeWarnings } from './edge-checks';
+import { edgeWarnings } from './edge/checks';
 import { adminCertificate, adminPassword, frontendUrl, INFRASTRUCTURE, isManaged } from './features';
 import { forecastPlatform } from './forecast';
 import { nameOf } from './names';
@@ -16,7 +16,7 @@ import { type Platform, platformSpec } from './schema';
 import { platformStatus } from './schema/status';
 import { scrapingWarnings } from './scraping';
 import { platformOnSite } from './site';
-import { transportWarnings } from './transport-warnings';
+import { transportWarnings } from './warnings/transport';
 import { DEFAULT_VERSION, findVersion, wantedVersion } from './versions';
 
 function outputs(platform: Platform): Record<string, unknown> {

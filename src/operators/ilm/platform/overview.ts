@@ -3,7 +3,7 @@ import * as types from '../../../core/foreign-types';
 import type { ResourceType } from '../../../core/objects';
 import { shellCommand } from '../../../core/shell';
 import type { Note, Overview, Part, PartObjects } from '../../../definition/insight';
-import { findCondition } from '../../../runtime/conditions';
+import { findCondition } from '../../../runtime/pass/conditions';
 import { identity } from '../identity';
 import * as features from './features';
 import { nameOf } from './names';

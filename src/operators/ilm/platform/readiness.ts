@@ -2,7 +2,7 @@ import { DEPLOYMENT } from '../../../core/builtin-types';
 import * as types from '../../../core/foreign-types';
 import { READY, type Verdict } from '../../../core/health';
 import { type Condition, isOfType, type KubeObject, type ObjectOf, type ResourceType } from '../../../core/objects';
-import { conditionsOf, findCondition } from '../../../runtime/conditions';
+import { conditionsOf, findCondition } from '../../../runtime/pass/conditions';
 import { hasRolledOut, rolloutOf } from '../shared/rollout';
 import { statusOf } from './live';
 

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isJsonObject, type JsonObject, mergePatch } from '../../../core/json';
 import type { AnyObject } from '../../../core/objects';
-import { pullSecretsOn, type Site } from '../../../core/site';
+import { pullSecretsOn, type Site } from '../../../core/operator/site';
 import { objectOnSite } from '../../../upstream/site';
 import { DEFAULT_REGISTRY, DEFAULT_REPOSITORY } from '../shared/image';
 import type { Image } from '../shared/schema';
 import { addedContainersOnSite, movedPart, unlessEmpty } from '../shared/site';
-import { edgeClass, ROUTER_NAMESPACE } from './edge-trust';
+import { edgeClass, ROUTER_NAMESPACE } from './edge/trust';
 import { ENGINES } from './engines';
 import { settingsOf } from './features';
 import { type ComponentKey, WORKLOADS } from './names';

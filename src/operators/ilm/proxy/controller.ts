@@ -1,8 +1,8 @@
 import { timestamp } from '../../../core/time';
-import { after, done } from '../../../runtime/outcome';
+import { after, done } from '../../../runtime/pass/outcome';
 import { contentOfObject } from '../shared/content';
-import { converge, refuse, reportHealth, standaloneController } from '../shared/standalone-controller';
-import type { Fault } from '../shared/standalone-status';
+import { converge, refuse, reportHealth, standaloneController } from '../standalone/controller';
+import type { Fault } from '../standalone/status';
 import { reportWhiteSpace } from '../shared/white-space';
 import { proxyDeclaration } from './declaration';
 import { planProxy } from './plan';

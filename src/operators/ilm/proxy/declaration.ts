@@ -1,7 +1,7 @@
-import type { ControllerDeclaration } from '../../../core/access';
+import type { ControllerDeclaration } from '../../../core/operator/access';
 import { resourceType } from '../../../core/objects';
 import { API_VERSION } from '../identity';
-import { STANDALONE_ACCESS } from '../shared/standalone-declaration';
+import { STANDALONE_ACCESS } from '../standalone/declaration';
 import type { Proxy } from './schema';
 
 export const PROXY = resourceType<Proxy>(API_VERSION, 'Proxy', 'proxies');

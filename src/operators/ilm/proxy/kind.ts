@@ -1,6 +1,6 @@
 import { defineKind } from '../../../definition/kind';
 import { drainWarnings } from '../shared/drain';
-import { standaloneBehaviour } from '../shared/standalone-kind';
+import { standaloneBehaviour } from '../standalone/kind';
 import { PROXY } from './declaration';
 import { planProxy } from './plan';
 import { proxySpec, proxyStatus } from './schema';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { CustomResource } from '../../../core/objects';
 import { metrics } from '../shared/schema';
-import { lifecycleFields, standaloneFields, standaloneImage, standaloneStatus } from '../shared/standalone-schema';
+import { lifecycleFields, standaloneFields, standaloneImage, standaloneStatus } from '../standalone/schema';
 
 export const proxySpec = z.object({
   configTokenSecretRef: z

@@ -1,4 +1,4 @@
-import { claimsOf } from '../../../core/jwt';
+import { claimsOf } from '../../shared/jwt';
 
 /** When a JWT expires, if it can be read and says so. Its signature is the proxy's business. */
 export function tokenExpiry(token: string): Date | undefined {

@@ -1,6 +1,6 @@
 import { SERVICE_ACCOUNT } from '../../../core/builtin-types';
 import { isOfType, type KubeObject } from '../../../core/objects';
-import type { View } from '../../../core/view';
+import type { View } from '../../../core/operator/view';
 
 /**
  * Leaves out a ServiceAccount that the user named and that someone else has made, so that the pods use it as it is.

@@ -1,7 +1,7 @@
 import type { ConfigMap, Secret } from 'kubernetes-types/core/v1';
 import { SECRET } from '../../../core/builtin-types';
 import type { KubeObject } from '../../../core/objects';
-import type { View } from '../../../core/view';
+import type { View } from '../../../core/operator/view';
 import type { Input } from '../../../definition/kind';
 import type { Content } from './checksum';
 

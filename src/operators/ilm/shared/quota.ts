@@ -1,7 +1,7 @@
 import type { Container, PodSpec, ResourceRequirements } from 'kubernetes-types/core/v1';
 import { LIMIT_RANGE, RESOURCE_QUOTA } from '../../../core/builtin-types';
 import { amountOf } from '../../../core/quantity';
-import type { View } from '../../../core/view';
+import type { View } from '../../../core/operator/view';
 
 /**
  * A compute quota refuses a pod unless each container states what the quota counts. The operator fills in only that,

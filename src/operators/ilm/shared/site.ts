@@ -1,6 +1,6 @@
 import type { Container } from 'kubernetes-types/core/v1';
 import type { JsonObject } from '../../../core/json';
-import { mirrored, pullSecretsOn, type Site } from '../../../core/site';
+import { mirrored, pullSecretsOn, type Site } from '../../../core/operator/site';
 import { changeContainer } from '../../../upstream/images';
 import type { Image, PodFields } from './schema';
 

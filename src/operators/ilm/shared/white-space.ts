@@ -1,5 +1,5 @@
 import type { Input } from '../../../definition/kind';
-import type { Pass } from '../../../runtime/pass';
+import type { Pass } from '../../../runtime/pass/pass';
 import { readSecretKey } from './content';
 
 const CONDITION = 'InputsHaveWhiteSpace';

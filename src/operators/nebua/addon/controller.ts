@@ -1,7 +1,7 @@
 import { SERVICE_ACCOUNT } from '../../../core/builtin-types';
-import { isTrueAt } from '../../../runtime/conditions';
+import { isTrueAt } from '../../../runtime/pass/conditions';
 import { type Controller, defineController } from '../../../runtime/controller';
-import { done } from '../../../runtime/outcome';
+import { done } from '../../../runtime/pass/outcome';
 import { stallOnProblem, stallWithoutSpec } from '../shared/conditions';
 import { checkNameFitsLabel } from '../shared/names';
 import { ownAccount } from '../shared/own-account';

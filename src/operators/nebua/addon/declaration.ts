@@ -1,4 +1,4 @@
-import type { ControllerDeclaration } from '../../../core/access';
+import type { ControllerDeclaration } from '../../../core/operator/access';
 import { CONFIG_MAP, SERVICE_ACCOUNT } from '../../../core/builtin-types';
 import { resourceType } from '../../../core/objects';
 import { API_VERSION } from '../identity';

@@ -1,5 +1,5 @@
 import { sha256Of } from '../../../core/digest';
-import { comparable, driftedFields } from '../../../core/drift';
+import { comparable, driftedFields } from '../../../kube/ssa/drift';
 import { canonicalJson, isJsonObject, mergePatch } from '../../../core/json';
 import { type AnyObject, identityOf, type KubeObject } from '../../../core/objects';
 import type { Installer } from './installer';

@@ -1,6 +1,6 @@
 import type { APIGroupList } from 'kubernetes-types/meta/v1';
 import { type AnyObject, displayName, groupOf, type KubeObject, type ResourceType } from '../../../core/objects';
-import { pruneGuardPatch } from '../../../core/prune-guard';
+import { pruneGuardPatch } from '../../../kube/ssa/prune-guard';
 import type { KubeClient } from '../../../kube/client';
 import { isApiError, isTransient } from '../../../kube/errors';
 import { Obstacle } from './obstacle';

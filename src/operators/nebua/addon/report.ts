@@ -1,9 +1,9 @@
 import { displayName } from '../../../core/objects';
 import { durationMs } from '../../../core/time';
-import { findCondition } from '../../../runtime/conditions';
-import { after, done, type Outcome } from '../../../runtime/outcome';
-import type { Pass } from '../../../runtime/pass';
-import { setReady, stall } from '../../../runtime/readiness';
+import { findCondition } from '../../../runtime/pass/conditions';
+import { after, done, type Outcome } from '../../../runtime/pass/outcome';
+import type { Pass } from '../../../runtime/pass/pass';
+import { setReady, stall } from '../../../runtime/pass/readiness';
 import { reportFailure } from '../shared/conditions';
 import { Obstacle } from './obstacle';
 import type { Drift, NebuaAddon } from './schema';

@@ -3,7 +3,7 @@ import { sha256Of } from '../../../core/digest';
 import { messageOf } from '../../../core/errors';
 import { compareText } from '../../../core/json';
 import { httpRequest } from '../../../runtime/http';
-import type { Pass } from '../../../runtime/pass';
+import type { Pass } from '../../../runtime/pass/pass';
 import { MAX_FILE_BYTES, type SourceText } from '../../../yaml/parse';
 import { Obstacle } from './obstacle';
 import type { NebuaAddon } from './schema';

@@ -1,8 +1,8 @@
 import { CRD } from '../../../core/builtin-types';
-import { removesItself } from '../../../core/drift';
+import { removesItself } from '../../../kube/ssa/drift';
 import { healthOf } from '../../../core/health';
 import { type AnyObject, displayName, isOfType } from '../../../core/objects';
-import type { Pass } from '../../../runtime/pass';
+import type { Pass } from '../../../runtime/pass/pass';
 import { ADDON_LABEL } from './declaration';
 import { type DryRuns, ownershipOf, withIgnoredFields } from './drift';
 import { FIELD_MANAGER, type Installer } from './installer';

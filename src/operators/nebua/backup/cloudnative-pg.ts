@@ -1,5 +1,5 @@
-import { cloudNativePgRun, CNPG_SCHEDULE_LABEL } from '../../../core/backups';
-import { toSixFields } from '../../../core/cron';
+import { cloudNativePgRun, CNPG_SCHEDULE_LABEL } from '../../shared/backups';
+import { toSixFields } from '../../shared/cron';
 import { CNPG_BACKUP, CNPG_CLUSTER, CNPG_SCHEDULED_BACKUP } from '../../../core/foreign-types';
 import type { ObjectOf } from '../../../core/objects';
 import type { Provider } from './provider';

@@ -1,13 +1,13 @@
 import { NAMESPACE } from '../../../core/builtin-types';
-import { type Cron, nextRun, parseCron } from '../../../core/cron';
+import { type Cron, nextRun, parseCron } from '../../shared/cron';
 import { VOLUME_SNAPSHOT } from '../../../core/foreign-types';
 import { createdAt, preciseTimestamp, timeOf } from '../../../core/time';
 import { isApiError } from '../../../kube/errors';
 import { type Controller, defineController } from '../../../runtime/controller';
-import { ForeignObjectError } from '../../../runtime/errors';
-import { after, type Outcome } from '../../../runtime/outcome';
-import type { Pass } from '../../../runtime/pass';
-import { setReady, stall } from '../../../runtime/readiness';
+import { ForeignObjectError } from '../../../runtime/pass/errors';
+import { after, type Outcome } from '../../../runtime/pass/outcome';
+import type { Pass } from '../../../runtime/pass/pass';
+import { setReady, stall } from '../../../runtime/pass/readiness';
 import { reportFailure, stallOnProblem, stallWithoutSpec } from '../shared/conditions';
 import { backupPlanDeclaration } from './declaration';
 import { checkPlan, providerOf } from './plan';

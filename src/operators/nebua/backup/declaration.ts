@@ -1,4 +1,4 @@
-import type { ControllerDeclaration } from '../../../core/access';
+import type { ControllerDeclaration } from '../../../core/operator/access';
 import { NAMESPACE, PERSISTENT_VOLUME_CLAIM } from '../../../core/builtin-types';
 import {
   CNPG_BACKUP,

@@ -1,4 +1,4 @@
-import { parseCron } from '../../../core/cron';
+import { parseCron } from '../../shared/cron';
 import { messageOf } from '../../../core/errors';
 import type { KubeObject } from '../../../core/objects';
 import type { FieldProblem } from '../../../definition/kind';

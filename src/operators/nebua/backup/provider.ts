@@ -1,8 +1,8 @@
-import type { BackupRun } from '../../../core/backups';
-import type { Cron } from '../../../core/cron';
+import type { BackupRun } from '../../shared/backups';
+import type { Cron } from '../../shared/cron';
 import type { VOLUME_SNAPSHOT } from '../../../core/foreign-types';
 import type { KubeObject, ObjectOf, ResourceType } from '../../../core/objects';
-import type { Reader } from '../../../runtime/pass';
+import type { Reader } from '../../../runtime/pass/pass';
 
 /** One plan, as the system that takes its backups sees it. */
 export interface Provider {

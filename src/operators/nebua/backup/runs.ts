@@ -1,5 +1,5 @@
-import { assessBackups, type Assessment, type BackupRun, expiredBackups } from '../../../core/backups';
-import type { Cron } from '../../../core/cron';
+import { assessBackups, type Assessment, type BackupRun, expiredBackups } from '../../shared/backups';
+import type { Cron } from '../../shared/cron';
 import { createdAt, durationMs } from '../../../core/time';
 import type { NebuaBackupPlan } from './schema';
 

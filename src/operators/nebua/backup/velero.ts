@@ -1,5 +1,5 @@
-import type { BackupRun } from '../../../core/backups';
-import { toFiveFields } from '../../../core/cron';
+import type { BackupRun } from '../../shared/backups';
+import { toFiveFields } from '../../shared/cron';
 import { VELERO_BACKUP, VELERO_SCHEDULE } from '../../../core/foreign-types';
 import type { ObjectOf } from '../../../core/objects';
 import { createdAt, durationMs, timeOf } from '../../../core/time';

@@ -1,9 +1,9 @@
-import type { BackupRun } from '../../../core/backups';
+import type { BackupRun } from '../../shared/backups';
 import { PERSISTENT_VOLUME_CLAIM } from '../../../core/builtin-types';
 import { VOLUME_SNAPSHOT } from '../../../core/foreign-types';
 import { shortDigest } from '../../../core/names';
 import type { ObjectOf } from '../../../core/objects';
-import type { Reader } from '../../../runtime/pass';
+import type { Reader } from '../../../runtime/pass/pass';
 import { createdAt, preciseTimestamp } from '../../../core/time';
 import { PLAN_LABEL } from './declaration';
 import type { Provider } from './provider';

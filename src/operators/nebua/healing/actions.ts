@@ -1,6 +1,6 @@
 import { DEPLOYMENT, POD, REPLICA_SET } from '../../../core/builtin-types';
 import type { KubeObject, ResourceType } from '../../../core/objects';
-import type { Pass } from '../../../runtime/pass';
+import type { Pass } from '../../../runtime/pass/pass';
 import { annotationOf, CORDONED, DEPLOYMENT_REVISION } from './annotations';
 import type { Action } from './finding';
 

@@ -1,7 +1,7 @@
 import { NODE } from '../../../core/builtin-types';
 import type { KubeObject } from '../../../core/objects';
 import { isApiError } from '../../../kube/errors';
-import type { Reader } from '../../../runtime/pass';
+import type { Reader } from '../../../runtime/pass/pass';
 import { HEALERS, WORKLOAD_TYPES } from './declaration';
 import type { ClusterFacts } from './gate';
 import { readState } from './state';

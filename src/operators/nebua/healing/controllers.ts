@@ -1,11 +1,11 @@
-import type { ControllerDeclaration } from '../../../core/access';
+import type { ControllerDeclaration } from '../../../core/operator/access';
 import { NODE } from '../../../core/builtin-types';
 import { messageOf } from '../../../core/errors';
 import type { KubeObject } from '../../../core/objects';
 import { storeKey } from '../../../kube/store';
 import { type Controller, defineController } from '../../../runtime/controller';
-import { after } from '../../../runtime/outcome';
-import type { Pass } from '../../../runtime/pass';
+import { after } from '../../../runtime/pass/outcome';
+import type { Pass } from '../../../runtime/pass/pass';
 import type { OperatorContext } from '../../../runtime/reconciler';
 import type { identity } from '../identity';
 import { annotationOf, CORDONED, MAX_SIZE } from './annotations';

@@ -1,4 +1,4 @@
-import type { CallAccess, ControllerDeclaration, WatchedAccess } from '../../../core/access';
+import type { CallAccess, ControllerDeclaration, WatchedAccess } from '../../../core/operator/access';
 import {
   DAEMON_SET,
   DEPLOYMENT,

@@ -1,5 +1,5 @@
 import type { KubeObject } from '../../../core/objects';
-import { controllerOf } from '../../../runtime/stamp';
+import { controllerOf } from '../../../kube/ssa/stamp';
 import { ADDON_LABEL } from '../addon/declaration';
 import type { NebuaSettings } from '../identity';
 import { gitOpsToolOf } from '../shared/gitops';

@@ -11,8 +11,8 @@ import {
 } from '../../../core/builtin-types';
 import { groupOf, isOfType, type KubeObject } from '../../../core/objects';
 import { defineIndex } from '../../../runtime/controller';
-import type { Pass, Reader } from '../../../runtime/pass';
-import { controllerOf } from '../../../runtime/stamp';
+import type { Pass, Reader } from '../../../runtime/pass/pass';
+import { controllerOf } from '../../../kube/ssa/stamp';
 import { hasLabels } from '../shared/objects';
 import { createdAt, timeOf } from '../../../core/time';
 import { WORKLOAD_TYPES } from './declaration';

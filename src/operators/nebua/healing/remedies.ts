@@ -1,7 +1,7 @@
 import { DEPLOYMENT, STATEFUL_SET } from '../../../core/builtin-types';
 import { isOfType } from '../../../core/objects';
 import { createdAt } from '../../../core/time';
-import { controllerOf } from '../../../runtime/stamp';
+import { controllerOf } from '../../../kube/ssa/stamp';
 import { annotationOf, DEPLOYMENT_REVISION, ROLLBACK } from './annotations';
 import type { Action } from './finding';
 import type { ObservedWorkload, Pod } from './observed';

@@ -1,7 +1,7 @@
 import { NAMESPACE } from '../../../core/builtin-types';
 import type { KubeObject, ResourceType } from '../../../core/objects';
-import { after, done, type Outcome } from '../../../runtime/outcome';
-import type { Pass } from '../../../runtime/pass';
+import { after, done, type Outcome } from '../../../runtime/pass/outcome';
+import type { Pass } from '../../../runtime/pass/pass';
 import type { NebuaSettings } from '../identity';
 import { carryOut } from './actions';
 import { announce } from './announce';

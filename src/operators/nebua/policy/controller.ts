@@ -1,7 +1,7 @@
 import { type Controller, defineController } from '../../../runtime/controller';
-import { after } from '../../../runtime/outcome';
-import type { Pass, Reader } from '../../../runtime/pass';
-import { setReady } from '../../../runtime/readiness';
+import { after } from '../../../runtime/pass/outcome';
+import type { Pass, Reader } from '../../../runtime/pass/pass';
+import { setReady } from '../../../runtime/pass/readiness';
 import { reportFailure, stallWithoutSpec } from '../shared/conditions';
 import { ownAccount } from '../shared/own-account';
 import { ADMISSION_BINDING, ADMISSION_POLICY, POD_CARRIERS, policyDeclaration } from './declaration';

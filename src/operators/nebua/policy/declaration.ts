@@ -1,6 +1,6 @@
 import type * as admission from 'kubernetes-types/admissionregistration/v1';
 import type { ReplicationController } from 'kubernetes-types/core/v1';
-import type { ControllerDeclaration } from '../../../core/access';
+import type { ControllerDeclaration } from '../../../core/operator/access';
 import { CRON_JOB, DAEMON_SET, DEPLOYMENT, JOB, POD, REPLICA_SET, STATEFUL_SET } from '../../../core/builtin-types';
 import { resourceType, type ResourceType } from '../../../core/objects';
 import { API_VERSION } from '../identity';

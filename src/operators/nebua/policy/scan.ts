@@ -2,7 +2,7 @@ import type { PodTemplateSpec } from 'kubernetes-types/core/v1';
 import { CRON_JOB, POD, REPLICA_SET } from '../../../core/builtin-types';
 import { compareText } from '../../../core/json';
 import { isOfType, type KubeObject } from '../../../core/objects';
-import { controllerOf } from '../../../runtime/stamp';
+import { controllerOf } from '../../../kube/ssa/stamp';
 import { isActive } from '../healing/pods';
 import { builtInPodRule } from './built-in';
 import type { NebuaPolicy, Violation } from './schema';

@@ -1,10 +1,10 @@
 import { formatPath } from '../../../core/json';
 import type { KubeObject } from '../../../core/objects';
 import type { FieldProblem } from '../../../definition/kind';
-import { ApplyError } from '../../../runtime/errors';
-import { type Outcome, retry } from '../../../runtime/outcome';
-import type { Pass } from '../../../runtime/pass';
-import { setReady, stall } from '../../../runtime/readiness';
+import { ApplyError } from '../../../runtime/pass/errors';
+import { type Outcome, retry } from '../../../runtime/pass/outcome';
+import type { Pass } from '../../../runtime/pass/pass';
+import { setReady, stall } from '../../../runtime/pass/readiness';
 
 export function stallOnProblem<T extends KubeObject>(pass: Pass<T>, { path, message }: FieldProblem): Outcome {
   return stall(pass, 'InvalidSpec', `${formatPath(path)}: ${message}`);

@@ -1,4 +1,4 @@
-import { claimsOf } from '../../../core/jwt';
+import { claimsOf } from '../../shared/jwt';
 import type { KubeClient } from '../../../kube/client';
 import { OPERATOR_NAME } from '../identity';
 

@@ -12,7 +12,7 @@ import {
   SERVICE_ACCOUNT,
 } from '../../../../src/core/builtin-types';
 import { resourceType } from '../../../../src/core/objects';
-import { PRUNE_GUARD } from '../../../../src/core/prune-guard';
+import { PRUNE_GUARD } from '../../../../src/kube/ssa/prune-guard';
 import { ADDON } from '../../../../src/operators/nebua/addon/declaration';
 import { eventually } from '../../../../src/testing/eventually';
 import { loopbackServer, object, untilReason, workloadSpec } from '../../../support/nebua';

@@ -1,6 +1,6 @@
-import { type BackupRun, cloudNativePgRun } from '../../../../core/backups';
+import { type BackupRun, cloudNativePgRun } from '../../../shared/backups';
 import { CNPG_BACKUP, CNPG_CLUSTER } from '../../../../core/foreign-types';
-import { isTrue } from '../../../../runtime/conditions';
+import { isTrue } from '../../../../runtime/pass/conditions';
 import { hasDataUpgradeAhead } from '../controller/engine-upgrades';
 import type { Waiting } from '../controller/gates';
 import { missingKind } from '../controller/prerequisites';

@@ -1,4 +1,4 @@
-import { type Cron, parseCron } from '../../../../core/cron';
+import { type Cron, parseCron } from '../../../shared/cron';
 import { messageOf } from '../../../../core/errors';
 import type { FieldProblem } from '../../../../definition/kind';
 import { isManaged } from '../features';

@@ -1,14 +1,14 @@
-import { cloudNativePgRun } from '../../../../core/backups';
+import { cloudNativePgRun } from '../../../shared/backups';
 import { CNPG_BACKUP, CNPG_CLUSTER, VOLUME_SNAPSHOT } from '../../../../core/foreign-types';
 import { isOfType, type KubeObject } from '../../../../core/objects';
 import { createdAt } from '../../../../core/time';
 import { isOlderVersion } from '../../../../core/versions';
-import type { View } from '../../../../core/view';
-import { findCondition, isTrue } from '../../../../runtime/conditions';
+import type { View } from '../../../../core/operator/view';
+import { findCondition, isTrue } from '../../../../runtime/pass/conditions';
 import type { Waiting } from '../controller/gates';
 import { missingKind } from '../controller/prerequisites';
 import type { Run } from '../controller/run';
-import { restoreSnapshot } from '../existing-database';
+import { restoreSnapshot } from '../database/existing';
 import { isManaged } from '../features';
 import { nameOf, VERSION_ANNOTATION } from '../names';
 import { Refusal } from '../refusal';

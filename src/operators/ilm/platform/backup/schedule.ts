@@ -4,13 +4,13 @@ import {
   cloudNativePgRun,
   CNPG_SCHEDULE_LABEL,
   expiredBackups,
-} from '../../../../core/backups';
+} from '../../../shared/backups';
 import { CNPG_BACKUP, CNPG_SCHEDULED_BACKUP, VOLUME_SNAPSHOT } from '../../../../core/foreign-types';
 import { formatPath } from '../../../../core/json';
 import type { KubeObject } from '../../../../core/objects';
 import { createdAt } from '../../../../core/time';
-import { type ConditionUpdate, isTrue } from '../../../../runtime/conditions';
-import { ApplyError, ForeignObjectError } from '../../../../runtime/errors';
+import { type ConditionUpdate, isTrue } from '../../../../runtime/pass/conditions';
+import { ApplyError, ForeignObjectError } from '../../../../runtime/pass/errors';
 import { type Waiting, webhookSilence } from '../controller/gates';
 import { missingKind } from '../controller/prerequisites';
 import type { Run } from '../controller/run';

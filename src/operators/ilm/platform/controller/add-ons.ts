@@ -1,6 +1,6 @@
 import { CERTIFICATE, ISSUER } from '../../../../core/foreign-types';
 import { isOfType, type KubeObject, type ResourceType } from '../../../../core/objects';
-import { findCondition } from '../../../../runtime/conditions';
+import { findCondition } from '../../../../runtime/pass/conditions';
 import { ACME_ORDER } from '../declaration';
 import { edgeNeedsCertManager } from '../features';
 import { isOfEdge } from '../render/edge';

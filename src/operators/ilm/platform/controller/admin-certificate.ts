@@ -1,9 +1,9 @@
 import { CERTIFICATE, CNPG_CLUSTER } from '../../../../core/foreign-types';
 import { createdAt, timestamp } from '../../../../core/time';
-import { type AdminCertificate, requestedFingerprint, type Standing } from '../administrator';
+import { type AdminCertificate, requestedFingerprint, type Standing } from '../sign-in/administrator';
 import { adminCertificate, isManaged } from '../features';
 import { ADMIN_CERTIFICATE, nameOf } from '../names';
-import { certificatesIn } from '../x509';
+import { certificatesIn } from '../sign-in/x509';
 import type { Waiting } from './gates';
 import type { Run } from './run';
 

@@ -1,6 +1,6 @@
 import type { Condition } from '../../../../core/objects';
-import { type ConditionUpdate, findCondition, isTrue, isTrueAt } from '../../../../runtime/conditions';
-import { type Outcome, retry, stalled } from '../../../../runtime/outcome';
+import { type ConditionUpdate, findCondition, isTrue, isTrueAt } from '../../../../runtime/pass/conditions';
+import { type Outcome, retry, stalled } from '../../../../runtime/pass/outcome';
 import { hasRolledOut, rolloutOf, type Workload } from '../../shared/rollout';
 import { liveWorkloads } from '../live';
 import { WORKLOADS } from '../names';

@@ -1,5 +1,5 @@
 import type { Condition } from '../../../../core/objects';
-import { findCondition } from '../../../../runtime/conditions';
+import { findCondition } from '../../../../runtime/pass/conditions';
 
 /** The conditions that Available waits for. Each exists only while its feature is on. */
 const AWAITED_CONDITIONS = [

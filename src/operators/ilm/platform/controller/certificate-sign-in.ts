@@ -1,6 +1,6 @@
-import { wantsCertificateSignIn } from '../edge-checks';
-import { edgeTrust, type Obstacle } from '../edge-trust';
-import { CLIENT_TRAFFIC_POLICY } from '../edge-types';
+import { wantsCertificateSignIn } from '../edge/checks';
+import { edgeTrust, type Obstacle } from '../edge/trust';
+import { CLIENT_TRAFFIC_POLICY } from '../edge/types';
 import { userCaBundle } from '../features';
 import { OWN_GATEWAY } from '../names';
 import type { PlatformPass, Run } from './run';

@@ -1,6 +1,6 @@
 import { textOf } from '../../shared/content';
 import { hasRolledOut } from '../../shared/rollout';
-import { REGISTRATION_CONDITION, type Standing, standingOf } from '../administrator';
+import { REGISTRATION_CONDITION, type Standing, standingOf } from '../sign-in/administrator';
 import { adminCertificate, isManaged } from '../features';
 import { liveWorkloads } from '../live';
 import { nameOf, WORKLOADS } from '../names';

@@ -1,6 +1,6 @@
 import * as types from '../../../../core/foreign-types';
 import type { KubeObject, ResourceType } from '../../../../core/objects';
-import { after, done, type Outcome } from '../../../../runtime/outcome';
+import { after, done, type Outcome } from '../../../../runtime/pass/outcome';
 import { INFRASTRUCTURE, type Infrastructure, isManaged } from '../features';
 import { managedObjects } from '../live';
 import { deletePolicyOf } from './infrastructure-policies';

@@ -1,9 +1,9 @@
 import { CERTIFICATE } from '../../../../core/foreign-types';
 import type { KubeObject } from '../../../../core/objects';
-import { creatorsOf } from '../../../../runtime/managed-fields';
-import { controllerOf } from '../../../../runtime/stamp';
+import { creatorsOf } from '../../../../kube/ssa/managed-fields';
+import { controllerOf } from '../../../../kube/ssa/stamp';
 import { edgeNeedsCertManager, edgeTlsSecret } from '../features';
-import { isMadeByShim, sparesEdgeSecret } from '../render/edge-certificate';
+import { isMadeByShim, sparesEdgeSecret } from '../render/edge/certificate';
 import type { Run } from './run';
 
 const CONDITION = 'EdgeCertificateManaged';

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { CONFIG_MAP, SECRET } from '../../../../core/builtin-types';
 import { CNPG_CLUSTER } from '../../../../core/foreign-types';
 import { isApiError } from '../../../../kube/errors';
-import { stampChild } from '../../../../runtime/stamp';
+import { stampChild } from '../../../../kube/ssa/stamp';
 import { identity } from '../../identity';
 import type { KeyDecision } from '../encryption/decide';
 import { PUBLIC } from '../encryption/fingerprint';

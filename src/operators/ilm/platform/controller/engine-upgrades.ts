@@ -1,4 +1,4 @@
-import { isTrue } from '../../../../runtime/conditions';
+import { isTrue } from '../../../../runtime/pass/conditions';
 import { UPGRADE_WAITING } from '../backup/policy';
 import { typeOf } from '../declaration';
 import { type Engine, ENGINES, majorUpgradeOf } from '../engines';

@@ -1,5 +1,5 @@
 import { isApiError, isTransient } from '../../../../kube/errors';
-import { ApplyError, ForeignObjectError } from '../../../../runtime/errors';
+import { ApplyError, ForeignObjectError } from '../../../../runtime/pass/errors';
 import { MigrationRefusal } from '../migration/route';
 import { Refusal } from '../refusal';
 import { describeChild } from './children';

@@ -1,6 +1,6 @@
 import { CNPG_BACKUP, VOLUME_SNAPSHOT } from '../../../../core/foreign-types';
 import { displayName, type KubeObject, type ResourceType } from '../../../../core/objects';
-import { pruneGuardPatch } from '../../../../core/prune-guard';
+import { pruneGuardPatch } from '../../../../kube/ssa/prune-guard';
 import { isApiError } from '../../../../kube/errors';
 import { managedObjects } from '../live';
 import { nameOf } from '../names';

@@ -1,4 +1,4 @@
-import { holdsAllFields } from '../../../../runtime/managed-fields';
+import { holdsAllFields } from '../../../../kube/ssa/managed-fields';
 import { identity } from '../../identity';
 import type { Workload } from '../../shared/rollout';
 import { typeOf } from '../declaration';

@@ -1,5 +1,5 @@
 import type { Condition } from '../../../../core/objects';
-import { conditionsOf } from '../../../../runtime/conditions';
+import { conditionsOf } from '../../../../runtime/pass/conditions';
 import { UPGRADE_WAITING } from '../backup/policy';
 import { MIGRATION_CONDITION } from '../migration/record';
 import type { Waiting } from './gates';

@@ -1,5 +1,5 @@
 import { type Controller, defineController } from '../../../../runtime/controller';
-import type { Outcome } from '../../../../runtime/outcome';
+import type { Outcome } from '../../../../runtime/pass/outcome';
 import { forgetUsedBackup } from '../backup/before-upgrade';
 import { refuseLaterBackup, reportRestore } from '../backup/restore';
 import { keepBackups } from '../backup/schedule';

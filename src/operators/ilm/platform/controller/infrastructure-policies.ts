@@ -1,8 +1,8 @@
 import { NETWORK_POLICY } from '../../../../core/builtin-types';
 import { INFRASTRUCTURE, type Infrastructure } from '../features';
 import { managedObjects } from '../live';
-import { policyNameOf } from '../render/infrastructure-policies';
-import { isolates } from '../render/network-peers';
+import { policyNameOf } from '../render/network/infrastructure';
+import { isolates } from '../render/network/peers';
 import type { PlatformPass, Run } from './run';
 
 /** Runs before the servers are made, so that they are never open. They are retained, so pruning does not see them. */

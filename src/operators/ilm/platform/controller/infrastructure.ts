@@ -1,7 +1,7 @@
 import { DEPLOYMENT, SECRET } from '../../../../core/builtin-types';
 import { CNPG_DATABASE, KEYCLOAK, KEYCLOAK_REALM_IMPORT, RABBITMQ_CLUSTER } from '../../../../core/foreign-types';
 import type { KubeObject } from '../../../../core/objects';
-import { isTrue } from '../../../../runtime/conditions';
+import { isTrue } from '../../../../runtime/pass/conditions';
 import { keepBootstrap, missingRestoreSource } from '../backup/restore';
 import { hasPooler, isManaged } from '../features';
 import { managedObjects, statusOf } from '../live';

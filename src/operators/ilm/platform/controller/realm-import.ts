@@ -1,7 +1,7 @@
 import { KEYCLOAK_REALM_IMPORT } from '../../../../core/foreign-types';
 import type { KubeObject } from '../../../../core/objects';
 import { createdAt, timeOf } from '../../../../core/time';
-import { findCondition } from '../../../../runtime/conditions';
+import { findCondition } from '../../../../runtime/pass/conditions';
 import { nameOf } from '../names';
 import { awaitChildren } from './children';
 import type { Waiting } from './gates';

@@ -1,5 +1,5 @@
-import { after, done, type Outcome } from '../../../../runtime/outcome';
-import type { Pass } from '../../../../runtime/pass';
+import { after, done, type Outcome } from '../../../../runtime/pass/outcome';
+import type { Pass } from '../../../../runtime/pass/pass';
 import { type Choices, observe } from '../live';
 import type { Decision } from '../migration/machine';
 import type { Route } from '../migration/route';

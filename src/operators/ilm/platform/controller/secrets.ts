@@ -4,7 +4,7 @@ import { userCaBundle } from '../features';
 import { AUTH_DB_SECRET, TRUSTED_CERTIFICATES_SECRET } from '../names';
 import { needsOf } from '../needs';
 import { Refusal } from '../refusal';
-import { certificatesIn } from '../x509';
+import { certificatesIn } from '../sign-in/x509';
 import type { Run } from './run';
 
 const CREDENTIALS = ['spec.messaging.credentials', 'spec.database.credentials'];

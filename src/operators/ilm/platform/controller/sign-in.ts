@@ -1,13 +1,13 @@
-import { findCondition, isTrue, isTrueAt } from '../../../../runtime/conditions';
+import { findCondition, isTrue, isTrueAt } from '../../../../runtime/pass/conditions';
 import { HttpError } from '../../../../runtime/http';
 import { readLogin, readSecretKey } from '../../shared/content';
 import { hasStrayWhiteSpace, reportWhiteSpace } from '../../shared/white-space';
 import { keycloakUrl } from '../connections';
 import { adminPassword, isManaged, realmOf } from '../features';
-import { AdministratorRefused, KeycloakAdmin } from '../keycloak-admin';
+import { AdministratorRefused, KeycloakAdmin } from '../sign-in/keycloak-admin';
 import { nameOf, OIDC_CLIENT_ID, OIDC_SECRET_KEY, WORKLOADS } from '../names';
 import { needsOf } from '../needs';
-import { SECRETS_CHECKSUM } from '../render/checksums';
+import { SECRETS_CHECKSUM } from '../render/components/checksums';
 import { type ClientUrls, clientUrls, isWildcard } from '../render/realm';
 import { PARTLY_READY } from './awaited';
 import { type Gate, passGate, type Waiting } from './gates';

@@ -2,13 +2,13 @@ import type { StatefulSet } from 'kubernetes-types/apps/v1';
 import type { Pod } from 'kubernetes-types/core/v1';
 import { POD, STATEFUL_SET } from '../../../../core/builtin-types';
 import { isOfType, type Wire } from '../../../../core/objects';
-import { isTrue } from '../../../../runtime/conditions';
-import { controllerOf } from '../../../../runtime/stamp';
+import { isTrue } from '../../../../runtime/pass/conditions';
+import { controllerOf } from '../../../../kube/ssa/stamp';
 import type { Workload } from '../../shared/rollout';
 import { liveWorkloads } from '../live';
 import { WORKLOADS } from '../names';
 import { renderPlatform } from '../render';
-import { CONFIG_CHECKSUM, SECRETS_CHECKSUM } from '../render/checksums';
+import { CONFIG_CHECKSUM, SECRETS_CHECKSUM } from '../render/components/checksums';
 import type { Run } from './run';
 
 /** The two cases in which a pod that is not ready would never get the change that mends it. Pods are not watched. */

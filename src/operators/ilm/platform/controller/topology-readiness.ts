@@ -1,6 +1,6 @@
 import type { KubeObject } from '../../../../core/objects';
 import { createdAt, timeOf } from '../../../../core/time';
-import { findCondition } from '../../../../runtime/conditions';
+import { findCondition } from '../../../../runtime/pass/conditions';
 import { statusOf } from '../live';
 import { troubleOf } from '../readiness';
 

@@ -1,7 +1,7 @@
-import { connectionsNeeded, maxConnectionsOf } from '../database-connections';
-import type { Cluster } from '../existing-database';
+import { connectionsNeeded, maxConnectionsOf } from '../database/pools';
+import type { Cluster } from '../database/existing';
 import { hasPooler } from '../features';
-import { distributionChange } from '../postgres-image';
+import { distributionChange } from '../database/image';
 import { clusterImage } from '../render/database';
 import { scrapingWarnings } from '../scraping';
 import type { Waiting } from './gates';

@@ -1,7 +1,7 @@
 import { SECRET } from '../../../../core/builtin-types';
 import { CNPG_SCHEDULED_BACKUP } from '../../../../core/foreign-types';
 import { identityOf, isOfType, type KubeObject } from '../../../../core/objects';
-import { findCondition } from '../../../../runtime/conditions';
+import { findCondition } from '../../../../runtime/pass/conditions';
 import { withoutBorrowedAccounts } from '../../shared/borrowed-accounts';
 import type { Workload } from '../../shared/rollout';
 import { backupPolicyOf } from '../backup/policy';

@@ -5,7 +5,7 @@ import { backupPolicyOf } from '../backup/policy';
 import { type Engine, ENGINES, majorUpgradeOf } from '../engines';
 import { INFRASTRUCTURE, isManaged } from '../features';
 import { nameOf } from '../names';
-import { distributionChange } from '../postgres-image';
+import { distributionChange } from '../database/image';
 import { clusterImage } from '../render/database';
 import { previewPlatform } from '../render/preview';
 import type { Platform } from '../schema';

@@ -1,4 +1,4 @@
-import { isTrue } from '../../../../runtime/conditions';
+import { isTrue } from '../../../../runtime/pass/conditions';
 import { hasRolledOut, type Workload } from '../../shared/rollout';
 import type { Run } from '../controller/run';
 import { typeOf } from '../declaration';

@@ -1,7 +1,7 @@
 import { DEPLOYMENT, STATEFUL_SET } from '../../../../core/builtin-types';
 import { RABBITMQ_VHOST } from '../../../../core/foreign-types';
 import { isOfType, type KubeObject } from '../../../../core/objects';
-import type { View } from '../../../../core/view';
+import type { View } from '../../../../core/operator/view';
 import type { Workload } from '../../shared/rollout';
 import { brokerOf } from '../connections';
 import { chooseVersion, refuseRival } from '../controller/guards';

@@ -1,11 +1,11 @@
-import { conditionsOf, findCondition } from '../../../../runtime/conditions';
+import { conditionsOf, findCondition } from '../../../../runtime/pass/conditions';
 import { awaitFreshBackup } from '../backup/before-upgrade';
 import { UPGRADE_WAITING } from '../backup/policy';
 import type { Run } from '../controller/run';
 import { allWorkloads, liveWorkloads } from '../live';
 import { WORKLOADS } from '../names';
 import { Refusal } from '../refusal';
-import { runsOtherImage } from '../render/main-image';
+import { runsOtherImage } from '../render/components/main-image';
 import { advance, begin, type Decision, needsBrokerLook, obstacleIn, POLL_MS } from './machine';
 import { observe } from './observe';
 import { OldVhost } from './old-vhost';

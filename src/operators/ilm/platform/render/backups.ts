@@ -1,7 +1,7 @@
-import { toSixFields } from '../../../../core/cron';
+import { toSixFields } from '../../../shared/cron';
 import { CNPG_BACKUP, CNPG_SCHEDULED_BACKUP, type CNPG_CLUSTER, VOLUME_SNAPSHOT } from '../../../../core/foreign-types';
 import type { KubeObject, ObjectOf } from '../../../../core/objects';
-import { PRUNE_GUARD } from '../../../../core/prune-guard';
+import { PRUNE_GUARD } from '../../../../kube/ssa/prune-guard';
 import { backupPolicyOf } from '../backup/policy';
 import { nameOf, VERSION_ANNOTATION } from '../names';
 import type { Platform } from '../schema';

@@ -10,7 +10,7 @@ import type { PlatformVersion } from '../versions';
 import { brokerServesTls, brokerTlsSecret, topologyConnection } from './broker-certificate';
 import { type Context, type Facts, objectOf, resourcesOf } from './context';
 import { withOverrides } from './overrides';
-import { brokerResources } from './resources';
+import { brokerResources } from './components/resources';
 
 export interface RenderedTopology {
   readonly vhost: KubeObject[];

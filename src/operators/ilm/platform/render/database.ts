@@ -1,18 +1,18 @@
 import { CNPG_CLUSTER, CNPG_DATABASE, CNPG_POOLER } from '../../../../core/foreign-types';
 import { mergePatch } from '../../../../core/json';
 import type { KubeObject } from '../../../../core/objects';
-import { maxConnectionsSetting, poolSizes } from '../database-connections';
+import { maxConnectionsSetting, poolSizes } from '../database/pools';
 import { majorOf } from '../engines';
-import { type Cluster, type ExistingDatabase, writerOf } from '../existing-database';
+import { type Cluster, type ExistingDatabase, writerOf } from '../database/existing';
 import { hasPooler, isManaged } from '../features';
 import { nameOf } from '../names';
-import { choosePostgresImage, type ImageChoice, newPostgresImage } from '../postgres-image';
+import { choosePostgresImage, type ImageChoice, newPostgresImage } from '../database/image';
 import type { PlatformSpec } from '../schema';
 import { recoverySource, snapshotSettings } from './backups';
 import { type Context, objectOf, resourcesOf, when } from './context';
 import { withKeyRecord } from './encryption';
 import { withOverrides } from './overrides';
-import { clusterUnderQuota, poolerPod } from './resources';
+import { clusterUnderQuota, poolerPod } from './components/resources';
 
 export const KEYCLOAK_SCHEMA = 'keycloak';
 const APP = 'ilm';

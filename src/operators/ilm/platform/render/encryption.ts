@@ -3,11 +3,11 @@ import { CONFIG_MAP, SECRET } from '../../../../core/builtin-types';
 import { mergePatch } from '../../../../core/json';
 import type { KubeObject, Wire } from '../../../../core/objects';
 import { expectedKey, generatedKey, KEY_RECORD, KEY_VARIABLE } from '../encryption/sources';
-import type { Cluster } from '../existing-database';
+import type { Cluster } from '../database/existing';
 import { nameOf } from '../names';
 import type { Platform } from '../schema';
 import { type Context, header } from './context';
-import { keyEnv } from './wiring';
+import { keyEnv } from './components/wiring';
 
 const ROLE = 'encryption-key';
 

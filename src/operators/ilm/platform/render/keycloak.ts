@@ -9,9 +9,9 @@ import { nameOf } from '../names';
 import type { Platform } from '../schema';
 import { type Context, header, imageOf, when } from './context';
 import { KEYCLOAK_SCHEMA } from './database';
-import { keycloakPolicy } from './infrastructure-policies';
+import { keycloakPolicy } from './network/infrastructure';
 import { withOverrides } from './overrides';
-import { databaseCa, jdbcUrl } from './wiring';
+import { databaseCa, jdbcUrl } from './components/wiring';
 
 const THEME = 'ilm-theme';
 

@@ -12,7 +12,7 @@ import type { Platform } from '../schema';
 import { findVersion, wantedVersion } from '../versions';
 import { allObjects, type Facts, renderPlatform } from '.';
 import { TRUST_STORE_KEY } from './broker-tls';
-import { SECRETS_CHECKSUM } from './checksums';
+import { SECRETS_CHECKSUM } from './components/checksums';
 import { when } from './context';
 import { renderKeySecret } from './encryption';
 

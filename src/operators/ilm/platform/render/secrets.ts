@@ -10,7 +10,7 @@ import { brokerTrustStore } from './broker-tls';
 import { type Context, header } from './context';
 import { bareHost } from './ports';
 import { composesBundle, trustedPem } from './trust';
-import { DATABASE_CA_FILE } from './wiring';
+import { DATABASE_CA_FILE } from './components/wiring';
 
 export const CONNECTION_STRING_KEY = 'connection-string';
 const NPGSQL_MODES = { prefer: 'Prefer', require: 'Require', 'verify-ca': 'VerifyCA', 'verify-full': 'VerifyFull' };

@@ -2,7 +2,7 @@ import { textOf } from '../../shared/content';
 import { generatesAdminCertificate, userCaBundle } from '../features';
 import { ADMIN_CERTIFICATE_SECRET, TRUSTED_CERTIFICATES_SECRET } from '../names';
 import type { PlatformSpec } from '../schema';
-import { certificatesIn, trustedUntil } from '../x509';
+import { certificatesIn, trustedUntil } from '../sign-in/x509';
 import { adminCa } from './certificates';
 import type { Context } from './context';
 

@@ -1,4 +1,4 @@
-import { controllerOf } from '../../../../runtime/stamp';
+import { controllerOf } from '../../../../kube/ssa/stamp';
 import { hasLabels } from '../../shared/objects';
 import type { Finding, Strategy } from '../finding';
 import type { ObservedIngress, ObservedService, ObservedWorkload, Pod } from '../observed';

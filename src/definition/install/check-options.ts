@@ -1,0 +1,118 @@
+import { z } from 'zod';
+import { UserError } from '../../core/errors';
+import type { Setting } from '../../core/operator/settings';
+import { closed } from '../closed';
+import type { Operator } from '../operator';
+import { dnsLabel, objectName, problemsIn } from './option-schemas';
+import type { InstallOptions } from './options';
+
+const image = z
+  .string()
+  .regex(/^[\w[][\w.:/@[\]-]*$/, 'must be an image reference, such as registry.example.com/name:1.0');
+export const countOrPercent = z.union([z.int().min(0), z.string().regex(/^\d+%$/)]);
+const quantities = z.record(z.string(), z.union([z.string(), z.number()]));
+const port = z.int().min(1024).max(65535);
+const text = z.record(z.string(), z.string());
+const object = z.record(z.string(), z.unknown());
+const onOffOr = (shape: z.ZodRawShape): z.ZodType =>
+  z.preprocess((value) => (typeof value === 'boolean' ? {} : value), closed(shape).partial());
+
+/** What each option may be. The Helm chart's values are held to the same. */
+export const OPTION_SCHEMAS = {
+  namespace: dnsLabel,
+  createNamespace: z.boolean(),
+  watchNamespace: dnsLabel,
+  crds: z.boolean(),
+  rbac: z.boolean(),
+  serviceAccount: closed({ create: z.boolean(), name: objectName, annotations: text }).partial(),
+  image,
+  bundle: closed({
+    url: z
+      .url({ protocol: /^https?$/, error: 'must be an http or https URL' })
+      .refine((url) => !/^\w+:\/\/[^/]*@/.test(url), 'must not hold a user name or password'),
+    sha256: z.string().regex(/^[0-9a-f]{64}$/, 'must be 64 lower-case hexadecimal digits'),
+  }),
+  nodeImage: image,
+  imagePullPolicy: z.enum(['Always', 'IfNotPresent', 'Never']),
+  imagePullSecrets: z.array(objectName),
+  openshift: z.boolean(),
+  replicas: z.int32().min(0),
+  leaderElection: z.boolean(),
+  resources: closed({ requests: quantities, limits: quantities }).partial(),
+  podDisruptionBudget: onOffOr({ minAvailable: countOrPercent }),
+  probePort: port,
+  securityContext: closed({ runAsNonRoot: z.boolean(), readOnlyRootFilesystem: z.boolean() }).partial(),
+  metrics: onOffOr({ port, secure: z.boolean() }),
+  serviceMonitor: onOffOr({ labels: text, tokenSecret: objectName }),
+  prometheusRule: onOffOr({ labels: text }),
+  grafanaDashboard: onOffOr({ labels: text }),
+  env: text,
+  labels: text,
+  podAnnotations: text,
+  nodeSelector: text,
+  tolerations: z.array(object),
+  affinity: object,
+  topologySpreadConstraints: z.array(object),
+  priorityClassName: objectName,
+} satisfies Record<Exclude<keyof InstallOptions, 'settings'>, z.ZodType>;
+
+function textSchema({ format }: Extract<Setting, { type: 'string' }>): z.ZodType {
+  if (!format) return z.string();
+  const { pattern, expected } = format;
+  // A `regex` also goes into the chart's schema, and Helm's patterns have no flags, look-around or back-references.
+  const suitsHelm = !pattern.flags && !/\(\?<?[=!]|\\[1-9]/.test(pattern.source);
+  const message = `must be ${expected}`;
+  return suitsHelm ? z.string().regex(pattern, message) : z.string().refine((text) => pattern.test(text), message);
+}
+
+export function settingSchema(setting: Setting): z.ZodType {
+  switch (setting.type) {
+    case 'boolean':
+      return z.boolean();
+    case 'integer':
+      return z
+        .int()
+        .min(setting.min ?? 0)
+        .max(setting.max ?? Number.MAX_SAFE_INTEGER);
+    case 'string':
+      if (!setting.secret) return setting.choices ? z.enum(setting.choices) : textSchema(setting);
+      return z.strictObject(
+        { name: objectName, key: z.string().regex(/^[-.\w]+$/, "must be a Secret's key") },
+        'is secret, so give it as { name, key } of a Secret',
+      );
+  }
+}
+
+function contradictions(operator: Operator, options: InstallOptions): (string | false | undefined)[] {
+  const { image, bundle, nodeImage, replicas = 1, leaderElection, metrics, serviceMonitor, env } = options;
+  const ownVariables = [
+    'POD_NAME',
+    'POD_NAMESPACE',
+    'WATCH_NAMESPACE',
+    ...Object.values(operator.settings).map((setting) => setting.env),
+  ];
+  return [
+    ...ownVariables.map(
+      (name) => env?.[name] !== undefined && `env.${name}: the install sets this, from its options and settings`,
+    ),
+    image && bundle && 'give an image or a bundle URL, not both',
+    image && nodeImage && 'a Node image runs an embedded or downloaded bundle, so it has no use beside an image',
+    !image && operator.imageFiles && 'it needs more than its bundle, so give an image made by `keelson package`',
+    replicas > 1 && leaderElection === false && 'more than one replica needs leader election',
+    typeof serviceMonitor === 'object' &&
+      serviceMonitor.tokenSecret !== undefined &&
+      typeof metrics === 'object' &&
+      metrics.secure === false &&
+      'a tokenSecret needs secure metrics',
+    serviceMonitor && metrics === false && 'a ServiceMonitor needs metrics',
+    (options.prometheusRule || options.grafanaDashboard) && metrics === false && 'alerts and a dashboard need metrics',
+  ];
+}
+
+/** Reports every mistake at once, each with its field. */
+export function checkOptions(operator: Operator, options: InstallOptions): void {
+  const settings = Object.entries(operator.settings).map(([key, setting]) => [key, settingSchema(setting)] as const);
+  const schema = closed({ ...OPTION_SCHEMAS, settings: closed(Object.fromEntries(settings)).partial() }).partial();
+  const problems = [...problemsIn(options, schema), ...contradictions(operator, options).filter(Boolean)];
+  if (problems.length > 0) throw new UserError([`cannot install operator ${operator.name}:`, ...problems].join('\n  '));
+}

@@ -1,0 +1,81 @@
+import type { Access, CallAccess, ControllerDeclaration, Verb } from '../../core/operator/access';
+import { EVENT } from '../../core/builtin-types';
+import { compareText } from '../../core/json';
+import type { ResourceType } from '../../core/objects';
+import type { Operator } from '../operator';
+
+export interface Rule {
+  readonly apiGroups: string[];
+  readonly resources: string[];
+  readonly resourceNames?: string[];
+  readonly verbs: string[];
+}
+
+/** What an operator's controllers need, by where they need it. */
+export interface Permissions {
+  readonly cluster: Rule[];
+  /** In the one watched namespace. */
+  readonly watched: Rule[];
+  /** In the operator's own namespace. */
+  readonly operator: Rule[];
+  /** In the namespace `default`, which holds the Events about cluster-scoped objects. */
+  readonly default: Rule[];
+}
+
+export const READ: readonly Verb[] = ['get', 'list', 'watch'];
+const RECORD_EVENTS: CallAccess = { type: EVENT, verbs: ['get', 'create', 'patch'] };
+
+/** `confined` says that one namespace is watched. Otherwise, what is needed in watched namespaces is needed in all. */
+export function permissionsOf(operator: Operator, confined: boolean): Permissions {
+  const placeOf = ({ type, scope }: Access): keyof Permissions =>
+    type.namespaced ? (scope ?? (confined ? 'watched' : 'cluster')) : 'cluster';
+  const calls = operator.controllers.flatMap((controller) => callsOf(operator, controller));
+  const rulesIn = (place: keyof Permissions): Rule[] => toRules(calls.filter((call) => placeOf(call) === place));
+  const servesClusterScoped = operator.controllers.some(({ serves }) => !serves.type.namespaced);
+  return {
+    cluster: rulesIn('cluster'),
+    watched: rulesIn('watched'),
+    operator: rulesIn('operator'),
+    default: toRules(confined && servesClusterScoped ? [RECORD_EVENTS] : []),
+  };
+}
+
+function callsOf(
+  operator: Operator,
+  { serves, owns = [], reads = [], calls = [] }: ControllerDeclaration,
+): CallAccess[] {
+  const isOwnKind = operator.kinds.some(({ type }) => sameResource(type, serves.type));
+  // A controller of someone else's kind keeps no finalizer or status on it, and declares its writes as calls.
+  const bookkeeping: CallAccess[] = [
+    { ...serves, verbs: ['patch'] },
+    { ...serves, subresource: 'status', verbs: ['patch'] },
+  ];
+  // An owner reference that blocks its owner's deletion needs this, where the server enforces it, as OpenShift does.
+  const ownership: CallAccess[] = [{ ...serves, subresource: 'finalizers', verbs: ['update'] }];
+  return [
+    ...[serves, ...reads, ...owns].map((access) => ({ ...access, verbs: READ })),
+    ...(isOwnKind ? bookkeeping : []),
+    ...(isOwnKind || owns.length > 0 ? ownership : []),
+    ...owns.map((access): CallAccess => ({ ...access, verbs: ['create', 'patch', 'delete'] })),
+    { ...RECORD_EVENTS, scope: serves.type.namespaced ? serves.scope : undefined },
+    ...calls,
+  ];
+}
+
+function sameResource(a: ResourceType, b: ResourceType): boolean {
+  return a.group === b.group && a.plural === b.plural;
+}
+
+/** One rule for each API group and set of verbs, in a fixed order. */
+export function toRules(calls: readonly CallAccess[]): Rule[] {
+  const rules = new Map<string, Rule>();
+  const nameOf = ({ type, subresource }: CallAccess): string => [type.plural, subresource].filter(Boolean).join('/');
+  const keyOf = (call: CallAccess): string => `${call.type.group} ${nameOf(call)}`;
+  for (const call of calls.toSorted((a, b) => compareText(keyOf(a), keyOf(b)))) {
+    const verbs = [...new Set(calls.flatMap((other) => (keyOf(other) === keyOf(call) ? other.verbs : [])))].sort();
+    const key = [call.type.group, ...verbs].join(' ');
+    const resources = new Set(rules.get(key)?.resources).add(nameOf(call));
+    rules.set(key, { apiGroups: [call.type.group], resources: [...resources], verbs });
+  }
+  return [...rules.values()];
+}

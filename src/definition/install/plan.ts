@@ -1,0 +1,133 @@
+import type { EnvVar, ResourceRequirements } from 'kubernetes-types/core/v1';
+import { UserError } from '../../core/errors';
+import { type InstallNames, type Operator, packageName } from '../operator';
+import { checkOptions } from './check-options';
+import type { BundleSource, InstallOptions, Scheduling, SecretKey } from './options';
+
+type Text = Readonly<Record<string, string>>;
+
+/**
+ * The stock Node image: it runs embedded and downloaded bundles, and is the base of an operator's own image.
+ * The digest is that of the multi-platform index. The Dockerfile repeats it.
+ */
+export const NODE_IMAGE =
+  'docker.io/library/node:24.22.3-bookworm-slim@sha256:dc26ae92c9fb15cf6b1d63e20f0944b2efe0f115b20e00be48fb23fceb061c54';
+export const NON_ROOT_USER = 65532;
+
+export type Delivery = { readonly image: string; readonly user?: number } & (
+  { readonly by: 'image' | 'embedded' } | ({ readonly by: 'url' } & BundleSource)
+);
+
+/**
+ * An install with every choice made. The parts of an install copy these values and compute nothing from them
+ * but longer strings, which lets the Helm channel pass placeholders instead.
+ */
+export interface InstallPlan {
+  readonly operator: Operator;
+  readonly names: Required<InstallNames>;
+  readonly labels: Text;
+  readonly watchNamespace?: string;
+  readonly accountAnnotations?: Text;
+  readonly delivery: Delivery;
+  readonly imagePullPolicy: string;
+  readonly imagePullSecrets?: { name: string }[];
+  readonly replicas: number;
+  readonly leaderElection: boolean;
+  readonly resources: ResourceRequirements;
+  readonly scheduling: Scheduling;
+  readonly podAnnotations?: Text;
+  readonly securityContext: { readonly runAsNonRoot: boolean; readonly readOnlyRootFilesystem: boolean };
+  readonly probePort: number;
+  readonly metrics?: { readonly port: number; readonly secure: boolean };
+  readonly monitorLabels?: Text;
+  readonly monitorTokenSecret?: string;
+  readonly ruleLabels?: Text;
+  readonly dashboardLabels?: Text;
+  readonly minAvailable: number | string;
+  readonly settings: EnvVar[];
+  readonly env: EnvVar[];
+}
+
+export function planInstall(operator: Operator, options: InstallOptions = {}): InstallPlan {
+  checkOptions(operator, options);
+  const { nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName } = options;
+  const { runAsNonRoot = true, readOnlyRootFilesystem = true } = options.securityContext ?? {};
+  const names = namesOf(operator, options);
+  const metrics = metricsOf(options);
+  const probePort = options.probePort ?? 8081;
+  if (metrics?.port === probePort) {
+    throw new UserError(`cannot install operator ${operator.name}: metrics and probes cannot share port ${probePort}`);
+  }
+  return {
+    operator,
+    names,
+    labels: { ...options.labels, ...names.selector },
+    watchNamespace: options.watchNamespace,
+    accountAnnotations: options.serviceAccount?.annotations,
+    delivery: deliveryOf(options),
+    imagePullPolicy: options.imagePullPolicy ?? 'IfNotPresent',
+    imagePullSecrets: options.imagePullSecrets?.map((name) => ({ name })),
+    replicas: options.replicas ?? 1,
+    leaderElection: options.leaderElection ?? true,
+    resources: options.resources ?? resourcesOf(operator),
+    scheduling: { nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName },
+    podAnnotations: options.podAnnotations,
+    securityContext: { runAsNonRoot, readOnlyRootFilesystem },
+    probePort,
+    metrics,
+    monitorLabels: detailsOf(options.serviceMonitor).labels,
+    monitorTokenSecret: detailsOf(options.serviceMonitor).tokenSecret,
+    ruleLabels: detailsOf(options.prometheusRule).labels,
+    dashboardLabels: detailsOf(options.grafanaDashboard).labels,
+    minAvailable: detailsOf(options.podDisruptionBudget).minAvailable ?? ((options.replicas ?? 1) > 1 ? 1 : 0),
+    settings: Object.entries(operator.settings).flatMap(([key, { env }]) => {
+      const value = options.settings?.[key];
+      return value === undefined ? [] : [variable(env, value)];
+    }),
+    env: Object.entries(options.env ?? {}).map(([name, value]) => variable(name, value)),
+  };
+}
+
+export function resourcesOf({ resources }: Operator): ResourceRequirements {
+  return resources ?? { requests: { cpu: '50m', memory: '128Mi' }, limits: { memory: '256Mi' } };
+}
+
+export function variable(name: string, value: string | number | boolean | SecretKey): EnvVar {
+  if (typeof value === 'object') return { name, valueFrom: { secretKeyRef: value } };
+  // The kubelet would expand $(NAME) in a value, and takes $$ for one $.
+  return { name, value: String(value).split('$').join('$$') };
+}
+
+export function detailsOf<T extends object>(option: boolean | T | undefined): Partial<T> {
+  return typeof option === 'object' ? option : {};
+}
+
+export function namesOf(operator: Operator, options: InstallOptions = {}): Required<InstallNames> {
+  const { install } = operator;
+  return {
+    namespace: options.namespace ?? install.namespace,
+    deployment: install.deployment,
+    serviceAccount: options.serviceAccount?.name ?? install.serviceAccount ?? install.deployment,
+    container: install.container ?? 'manager',
+    selector: install.selector ?? { 'app.kubernetes.io/name': operator.manager },
+    prefix: install.prefix ?? packageName(operator),
+    metricsService: install.metricsService ?? `${install.deployment.slice(0, 47)}-metrics-service`,
+  };
+}
+
+function metricsOf({ metrics }: InstallOptions): InstallPlan['metrics'] {
+  if (metrics === false) return undefined;
+  const { secure = true, port = secure ? 8443 : 8080 } = detailsOf(metrics);
+  return { port, secure };
+}
+
+function deliveryOf({ image, bundle, nodeImage = NODE_IMAGE, openshift }: InstallOptions): Delivery {
+  if (image) return { by: 'image', image };
+  const runner = { image: nodeImage, user: openshift ? undefined : NON_ROOT_USER };
+  return bundle ? { by: 'url', ...runner, ...bundle } : { by: 'embedded', ...runner };
+}
+
+/** The metadata of an object in the operator's namespace. */
+export function metadataOf(plan: InstallPlan, name: string): { name: string; namespace: string; labels: Text } {
+  return { name, namespace: plan.names.namespace, labels: plan.labels };
+}

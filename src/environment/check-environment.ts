@@ -1,0 +1,90 @@
+import { isPromise } from 'node:util/types';
+import { Chart } from 'cdk8s';
+import { z } from 'zod';
+import { UserError } from '../core/errors';
+import { isJsonObject } from '../core/json';
+import { closed } from '../definition/closed';
+import { registryMapping } from '../definition/install/check-site';
+import type { Environment, UnitOptions } from './environment';
+import { olmOptions } from '../definition/install/olm-options';
+import { dnsLabel, problemsIn } from '../definition/install/option-schemas';
+
+const text = z.string().min(1);
+const duration = z.string().regex(/^(\d+(\.\d+)?(ms|s|m|h))+$/, 'must be a duration, such as 10m');
+const repositoryPath = text.refine(
+  (path) => !/^\/|\\|(^|\/)\.\.(\/|$)/.test(path),
+  'must be a path inside the repository, such as clusters/production',
+);
+
+const gitops = z.discriminatedUnion('tool', [
+  closed({
+    tool: z.literal('flux'),
+    path: repositoryPath.optional(),
+    namespace: dnsLabel.optional(),
+    source: closed({
+      kind: z.enum(['GitRepository', 'OCIRepository', 'Bucket']).optional(),
+      name: text,
+      namespace: dnsLabel.optional(),
+    }).optional(),
+    interval: duration.optional(),
+    timeout: duration.optional(),
+  }),
+  closed({
+    tool: z.literal('argocd'),
+    repoUrl: text.refine(
+      (url) => !/^(https?:\/\/[^/]*|\w+:\/\/[^/]*:[^/]*)@/.test(url),
+      "must hold no credentials; put them in Argo CD's repository Secret",
+    ),
+    revision: text.optional(),
+    path: repositoryPath.optional(),
+    namespace: dnsLabel.optional(),
+    project: text.optional(),
+    server: z.url().optional(),
+    retryRefresh: z.boolean().optional(),
+  }),
+]);
+
+const file = closed({ file: text, namespace: dnsLabel.optional() });
+const object = z.object({ apiVersion: text, kind: text, metadata: z.object({ name: text }) });
+
+// A union would report only "invalid input", not the field that is wrong.
+const resource = z.unknown().superRefine((value, context) => {
+  const schema = isJsonObject(value) && 'file' in value && !('kind' in value) ? file : object;
+  for (const { path, message } of schema.safeParse(value).error?.issues ?? []) {
+    context.addIssue({ code: 'custom', path, message });
+  }
+});
+
+const unit = closed({
+  name: dnsLabel,
+  resources: z.array(resource).optional(),
+  chart: z
+    .custom((value) => typeof value === 'function' || Chart.isChart(value), 'must be a cdk8s chart or a function')
+    .optional(),
+  olm: olmOptions.optional(),
+  dependsOn: z.array(text).optional(),
+  before: z.array(text).optional(),
+} satisfies Record<keyof UnitOptions, z.ZodType>);
+
+const environment = closed({
+  kubernetesVersion: z.string().regex(/^v?1\.\d+(\.\d+)?([-+].*)?$/, "must be a version such as '1.34'"),
+  operators: z.array(
+    z.custom((use) => isJsonObject(use) && isJsonObject(use.operator), 'must be install(...) or preinstalled(...)'),
+  ),
+  upstream: z.looseObject({}),
+  vendor: z.boolean(),
+  resources: z.array(resource),
+  units: z.array(unit),
+  existingNamespaces: z.array(dnsLabel),
+  gitops,
+  registry: registryMapping,
+  openshift: z.boolean(),
+} satisfies Record<keyof Environment, z.ZodType>).partial();
+
+/** Stacks run with no type check, so a misspelt option would otherwise be ignored. */
+export function checkEnvironment(given: unknown): asserts given is Environment {
+  // A promise has no fields, so it would pass for an empty environment, and everything would be pruned.
+  if (isPromise(given)) throw new UserError('an environment must be given as it is, not as a promise');
+  const problems = problemsIn(given, environment);
+  if (problems.length > 0) throw new UserError(['the environment is not valid:', ...problems].join('\n  '));
+}

@@ -1,0 +1,77 @@
+import type { Chart } from 'cdk8s';
+import type { AnyObject, KubeObject } from '../core/objects';
+import type { Settings } from '../core/operator/settings';
+import type { Site } from '../core/operator/site';
+import type { Operator } from '../definition/operator';
+import type { UpstreamOptions } from '../upstream/options';
+import { checkEnvironment } from './check-environment';
+import type { GitOpsOptions } from './gitops-options';
+import type { OlmOptions } from '../definition/install/olm-options';
+import type { InstallOptions } from '../definition/install/options';
+
+/** One operator of an environment, made by `install` or `preinstalled`. */
+export interface OperatorUse {
+  readonly operator: Operator;
+  /** Absent when someone else installs it. */
+  readonly install?: InstallOptions;
+}
+
+/** The objects of a YAML or JSON file, made by `fromFile`. */
+export interface ResourceFile {
+  readonly file: string;
+  readonly namespace?: string;
+}
+
+export type ResourceSource = KubeObject | AnyObject | ResourceFile;
+
+/** Objects of one's own that are applied together, at a chosen place in the order. */
+export interface UnitOptions {
+  /** Names its folder, its Flux Kustomization and its Pulumi resources. */
+  readonly name: string;
+  readonly resources?: readonly ResourceSource[];
+  /** A cdk8s chart, or a function that adds constructs to the unit's chart. */
+  readonly chart?: Chart | ((scope: Chart) => unknown);
+  /** An operator for OLM to install. Under the name of a preinstalled operator's unit, it takes that one's place. */
+  readonly olm?: OlmOptions;
+  /** Units that must be ready before this one is applied. */
+  readonly dependsOn?: readonly string[];
+  /** Units that wait for this one. */
+  readonly before?: readonly string[];
+}
+
+export interface Environment extends Site {
+  /** The cluster's version, such as `1.34`. A recent one is assumed when omitted. */
+  readonly kubernetesVersion?: string;
+  readonly operators?: readonly OperatorUse[];
+  /** Pins, patches and exceptions. Which upstream operators are installed follows from the resources. */
+  readonly upstream?: UpstreamOptions;
+  /** Puts the upstream manifests in the GitOps tree, checked against the lock file, instead of their URLs. */
+  readonly vendor?: boolean;
+  /** Each goes into the unit `resources-NAMESPACE`. */
+  readonly resources?: readonly ResourceSource[];
+  readonly units?: readonly UnitOptions[];
+  /** Namespaces that someone else creates. Every other one that is used is created. */
+  readonly existingNamespaces?: readonly string[];
+  /** Flux when omitted. */
+  readonly gitops?: GitOpsOptions;
+}
+
+/** Describes one environment, for `keelson synth` and `pulumi up` alike. */
+export function defineEnvironment(environment: Environment): Environment {
+  checkEnvironment(environment);
+  return environment;
+}
+
+export function install<S extends Settings>(operator: Operator<S>, options: InstallOptions<S> = {}): OperatorUse {
+  return { operator, install: options as InstallOptions };
+}
+
+/** An operator that the cluster already runs. Its resources are still checked, previewed and waited for. */
+export function preinstalled(operator: Operator): OperatorUse {
+  return { operator };
+}
+
+/** Reads objects from a file, relative to stacks/. `namespace` is given to those that have none. */
+export function fromFile(file: string, options: { readonly namespace?: string } = {}): ResourceFile {
+  return { file, ...options };
+}

@@ -1,0 +1,89 @@
+import type { Secret } from 'kubernetes-types/core/v1';
+import type { OwnerReference } from 'kubernetes-types/meta/v1';
+import { SECRET } from '../../core/builtin-types';
+import { sha256Of } from '../../core/digest';
+import { canonicalJson } from '../../core/json';
+import { groupOf, isOfType, type KubeObject, type Wire } from '../../core/objects';
+import { guardedAnnotations } from './prune-guard';
+import { isCustomResource } from './respelling';
+import { respellableFields } from './taken-fields';
+
+export const ANNOTATION_PREFIX = 'keelson.dev/';
+/** `"true"` on a resource stops its passes, until it is deleted. */
+export const PAUSED = `${ANNOTATION_PREFIX}paused`;
+/** `Kind/name` of the resource that a child was made for. Unlike an owner reference, it outlives that resource. */
+export const OWNER = `${ANNOTATION_PREFIX}owner`;
+/** A hash of the child as it was last applied. */
+export const FINGERPRINT = `${ANNOTATION_PREFIX}fingerprint`;
+
+const MANAGED_BY = 'app.kubernetes.io/managed-by';
+
+export interface Parentage {
+  readonly owner: KubeObject;
+  readonly manager: string;
+  readonly retain: boolean;
+}
+
+/** A child exactly as it is applied: with its label, its annotations and, unless retained, its owner reference. */
+export function stampChild<T extends KubeObject>(child: T, { owner, manager, retain }: Parentage): T {
+  const { apiVersion, kind, metadata } = owner;
+  const reference = {
+    apiVersion,
+    kind,
+    name: metadata.name,
+    uid: metadata.uid!,
+    controller: true,
+    blockOwnerDeletion: true,
+  };
+  const given = retain ? guardedAnnotations(child) : child.metadata.annotations;
+  const annotations: Record<string, string> = { ...given, ...respellableFields(child), [OWNER]: ownerId(owner) };
+  const stamped = {
+    ...(isOfType(child, SECRET) ? withEncodedData(child) : child),
+    metadata: {
+      ...child.metadata,
+      labels: { [MANAGED_BY]: manager, ...child.metadata.labels },
+      annotations,
+      ...(!retain && { ownerReferences: [reference] }),
+    },
+  } as T;
+  // A hash of a Secret's values could be guessed against, so only its keys count here.
+  const hashed = isOfType(stamped, SECRET) ? { ...stamped, data: Object.keys(stamped.data!).sort() } : stamped;
+  annotations[FINGERPRINT] = sha256Of(canonicalJson(hashed)).slice(0, 16);
+  return stamped;
+}
+
+export function controllerOf({ metadata }: KubeObject): OwnerReference | undefined {
+  return metadata.ownerReferences?.find((reference) => reference.controller);
+}
+
+/** Whether this operator made the object, or the one that it took over from did. */
+export function isManagedBy({ metadata }: KubeObject, manager: string): boolean {
+  return metadata.annotations?.[OWNER] !== undefined || metadata.labels?.[MANAGED_BY] === manager;
+}
+
+/** Whether the operator of the child's kind has put it under another of its objects, as a Permission under its User. */
+export function isHeldByItsOperator(child: KubeObject, owner: KubeObject): boolean {
+  const controller = controllerOf(child);
+  const group = controller && groupOf(controller.apiVersion);
+  return isCustomResource(child) && group === groupOf(child.apiVersion) && group !== groupOf(owner.apiVersion);
+}
+
+/** Whether a live object may be written for this owner, or for an earlier resource of the owner's name. */
+export function belongsTo(live: KubeObject, { owner, manager, retain }: Parentage): boolean {
+  const controller = controllerOf(live);
+  if (controller && !(retain && isHeldByItsOperator(live, owner))) {
+    return controller.apiVersion === owner.apiVersion && `${controller.kind}/${controller.name}` === ownerId(owner);
+  }
+  const recorded = live.metadata.annotations?.[OWNER];
+  return recorded === undefined ? retain && isManagedBy(live, manager) : recorded === ownerId(owner);
+}
+
+function ownerId({ kind, metadata }: KubeObject): string {
+  return `${kind}/${metadata.name}`;
+}
+
+/** The server never stores `stringData`, so it could not be compared. */
+function withEncodedData({ stringData = {}, ...secret }: Wire<Secret>): Wire<Secret> {
+  const encoded = Object.entries(stringData).map(([key, text]) => [key, Buffer.from(text).toString('base64')] as const);
+  return { ...secret, data: { ...secret.data, ...Object.fromEntries(encoded) } };
+}

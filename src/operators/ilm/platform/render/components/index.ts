@@ -1,0 +1,113 @@
+import type { Deployment, DeploymentStrategy } from 'kubernetes-types/apps/v1';
+import type { PodTemplateSpec } from 'kubernetes-types/core/v1';
+import type { KubeObject } from '../../../../../core/objects';
+import type { Workload } from '../../../shared/rollout';
+import * as shared from '../../../shared/workload';
+import { isHighlyAvailable, podRange, settingsOf } from '../../features';
+import { type ComponentKey, VERSION_ANNOTATION, WORKLOADS } from '../../names';
+import { hasNothingToScrape } from '../../scraping';
+import { checksumsOf, CONFIG_CHECKSUM, SECRETS_CHECKSUM, type Sources } from './checksums';
+import type { Context } from '../context';
+import { corePlan } from './core';
+import { GATEWAY_PORT_NAME, gatewayPlan, gatewayServicePorts } from './gateway';
+import { IMAGE_ANNOTATION, mainImageOf, runsOtherImage } from './main-image';
+import type { ComponentPlan } from './plan';
+import { componentPod, workloadIdentity } from './pod';
+import { serviceAddress } from '../ports';
+import { componentUnderQuota } from './resources';
+import { authPlan, frontendPlan, policiesPlan, provisioningPlan, schedulerPlan, utilsPlan } from './services';
+
+const PLANS: Record<ComponentKey, (context: Context) => ComponentPlan> = {
+  core: corePlan,
+  auth: authPlan,
+  scheduler: schedulerPlan,
+  authOpaPolicies: policiesPlan,
+  feAdministrator: frontendPlan,
+  gateway: gatewayPlan,
+  utils: utilsPlan,
+  provisioning: provisioningPlan,
+};
+
+// Spelled out, because server-side apply can only take away what it set, and Recreate allows neither value.
+const ONE_AT_A_TIME = { type: 'RollingUpdate', rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } };
+
+function replicasOf({ spec }: Context, key: ComponentKey): number | undefined {
+  return settingsOf(spec, key).autoscaling ? undefined : podRange(spec, key).min;
+}
+
+/** For a component that migrates a schema: several pods of one version roll, and anything else stops first. */
+function migrationSafeStrategy(context: Context, key: ComponentKey, template: PodTemplateSpec): DeploymentStrategy {
+  const live = context.workload?.(WORKLOADS[key]);
+  const { metadata, spec, status } = (live ?? {}) as Deployment;
+  const versionOf = (pod?: PodTemplateSpec) => pod?.metadata?.annotations?.[VERSION_ANNOTATION];
+  const isOtherRelease = live && (versionOf(spec?.template) !== versionOf(template) || runsOtherImage(live, template));
+  const settled =
+    status?.observedGeneration === metadata?.generation &&
+    Boolean(status?.updatedReplicas) &&
+    status?.updatedReplicas === status?.replicas;
+  const upgrading = isOtherRelease || (spec?.strategy?.type === 'Recreate' && !settled);
+  const several = (replicasOf(context, key) ?? Infinity) > 1;
+  return several && !upgrading ? ONE_AT_A_TIME : { type: 'Recreate' };
+}
+
+function withChecksums(context: Context, key: ComponentKey, pod: PodTemplateSpec, sources: Sources): PodTemplateSpec {
+  const live = context.workload?.(WORKLOADS[key]);
+  const current = live?.spec?.template.metadata?.annotations ?? {};
+  // A late CA or client secret must not restart a core that may be in the middle of a schema migration.
+  const starting = key === 'core' && live && !live.status?.readyReplicas && !context.mayRestartCore;
+  const checksums = starting
+    ? { [CONFIG_CHECKSUM]: current[CONFIG_CHECKSUM], [SECRETS_CHECKSUM]: current[SECRETS_CHECKSUM] }
+    : checksumsOf(pod.spec!, sources, current);
+  const annotations = { ...pod.metadata?.annotations, ...checksums } as Record<string, string>;
+  return { ...pod, metadata: { ...pod.metadata, annotations } };
+}
+
+export function renderWorkload(context: Context, key: ComponentKey, sources: Sources): Workload {
+  const identity = workloadIdentity(context.platform, key);
+  const plan = PLANS[key](context);
+  const pod = componentUnderQuota(context, componentPod(context, key, plan));
+  const template = withChecksums(context, key, pod, sources);
+  const replicas = context.held?.includes(identity.name) ? 0 : replicasOf(context, key);
+  const strategy = plan.migrates ? migrationSafeStrategy(context, key, template) : undefined;
+  const workload =
+    settingsOf(context.spec, key).workloadType === 'StatefulSet'
+      ? shared.statefulSet(identity, template, replicas)
+      : shared.deployment(identity, template, replicas, strategy);
+  if (plan.migrates) workload.metadata.annotations = { [IMAGE_ANNOTATION]: mainImageOf(identity.name, template) };
+  return workload;
+}
+
+/** Components may share a ServiceAccount, which then gets the annotations of them all. */
+export function renderServiceAccounts({ platform, spec }: Context, keys: readonly ComponentKey[]): KubeObject[] {
+  const accounts = new Map<string, KubeObject>();
+  for (const key of keys) {
+    const account = shared.serviceAccount(workloadIdentity(platform, key), settingsOf(spec, key));
+    const { metadata } = accounts.get(account.metadata.name) ?? account;
+    const { annotations: added } = account.metadata;
+    const annotations = added ? { ...metadata.annotations, ...added } : metadata.annotations;
+    accounts.set(metadata.name, { ...account, metadata: { ...metadata, annotations } });
+  }
+  return [...accounts.values()];
+}
+
+/** The Service, disruption budget and autoscaler of a component. */
+export function renderCompanions({ platform, spec }: Context, key: ComponentKey): KubeObject[] {
+  const identity = workloadIdentity(platform, key);
+  const { service, podDisruptionBudget, autoscaling, workloadType } = settingsOf(spec, key);
+  const http = { name: 'http', port: serviceAddress(spec, key).port, targetPort: 'http' };
+  return [
+    shared.service(identity, key === 'gateway' ? gatewayServicePorts(spec) : [http], service?.type),
+    ...shared.disruptionBudgets(
+      identity,
+      podDisruptionBudget ?? { enabled: isHighlyAvailable(spec, key) },
+      podRange(spec, key).min,
+    ),
+    ...shared.autoscalers(identity, workloadType, autoscaling),
+  ];
+}
+
+export function renderServiceMonitors({ platform, spec }: Context, key: ComponentKey): KubeObject[] {
+  if (hasNothingToScrape(spec, key)) return [];
+  const port = key === 'gateway' ? GATEWAY_PORT_NAME : 'http';
+  return shared.serviceMonitors(workloadIdentity(platform, key), settingsOf(spec, key).metrics, port);
+}

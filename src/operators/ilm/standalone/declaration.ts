@@ -1,0 +1,23 @@
+import type { ControllerDeclaration } from '../../../core/operator/access';
+import {
+  CONFIG_MAP,
+  DEPLOYMENT,
+  POD_DISRUPTION_BUDGET,
+  SECRET,
+  SERVICE,
+  SERVICE_ACCOUNT,
+} from '../../../core/builtin-types';
+import { SERVICE_MONITOR } from '../../../core/foreign-types';
+import { POLICY_ACCESS } from '../shared/quota';
+
+/** What the Connector and Proxy controllers touch. */
+export const STANDALONE_ACCESS: Pick<ControllerDeclaration, 'owns' | 'reads'> = {
+  owns: [
+    { type: SERVICE_ACCOUNT },
+    { type: DEPLOYMENT },
+    { type: SERVICE },
+    { type: POD_DISRUPTION_BUDGET },
+    { type: SERVICE_MONITOR, optional: true },
+  ],
+  reads: [{ type: SECRET }, { type: CONFIG_MAP, metadataOnly: true }, ...POLICY_ACCESS],
+};

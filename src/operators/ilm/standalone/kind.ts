@@ -1,0 +1,35 @@
+import type { KubeObject } from '../../../core/objects';
+import type { Kind, KindBehaviour } from '../../../definition/kind';
+import { withoutBorrowedAccounts } from '../shared/borrowed-accounts';
+import { checkPodFields, checkServiceName, checkSizeLimits } from '../shared/checks';
+import { inputsAmong } from '../shared/content';
+import { computePolicyOf } from '../shared/quota';
+import type { PodFields } from '../shared/schema';
+import { standaloneOnSite } from '../shared/site';
+import { renderStandalone, type Standalone } from './render';
+import { findObstacle, readInputs } from './inputs';
+
+/** What a Connector or a Proxy means outside the cluster. */
+export function standaloneBehaviour<Resource extends KubeObject & { spec: PodFields }>(
+  plan: (resource: Resource) => Standalone,
+): Required<Pick<KindBehaviour<Resource>, 'check' | 'needs' | 'render' | 'forecast' | 'onSite'>> &
+  Pick<Kind, 'readiness'> {
+  return {
+    readiness: { ready: 'Available', failed: 'Degraded', idleReason: 'ScaledToZero' },
+    check: (resource) => [
+      ...checkServiceName(resource),
+      ...checkPodFields(resource.spec, ['spec']),
+      ...checkSizeLimits(resource.spec, ['spec']),
+    ],
+    needs: (resource) => ({ inputs: plan(resource).inputs }),
+    render: (resource, peers) => renderStandalone(plan(resource), inputsAmong(peers, resource)),
+    async forecast(view) {
+      const planned = plan(view.object);
+      const findInput = await readInputs(view, planned.inputs);
+      const obstacle = findObstacle(planned, findInput);
+      if (obstacle) return { guards: [obstacle] };
+      return { objects: withoutBorrowedAccounts(view, renderStandalone(planned, findInput, computePolicyOf(view))) };
+    },
+    onSite: (resource, site) => standaloneOnSite(resource.spec, plan(resource).image, site),
+  };
+}

@@ -1,0 +1,82 @@
+import type { Container } from 'kubernetes-types/core/v1';
+import type { KubeObject } from '../../../core/objects';
+import type { Input } from '../../../definition/kind';
+import { identity as operator } from '../identity';
+import { checksumOf, combinedChecksum, keyedChecksum } from '../shared/checksum';
+import { contentOfObject, type InputLookup } from '../shared/content';
+import { podTemplate } from '../shared/pod';
+import { admissiblePod, NO_POLICY } from '../shared/quota';
+import type { Image, Metrics, PodDisruptionBudget, PodFields } from '../shared/schema';
+import { deployment, disruptionBudgets, service, serviceAccount, serviceMonitors } from '../shared/workload';
+
+/** A Connector or a Proxy: one Deployment and what surrounds it, all named after the resource. */
+export interface Standalone {
+  readonly component: 'connector' | 'proxy';
+  readonly metadata: KubeObject['metadata'];
+  readonly image: Image;
+  readonly main: Pick<Container, 'env' | 'livenessProbe' | 'readinessProbe' | 'startupProbe'>;
+  /** By name, the main port first. */
+  readonly ports: Readonly<Record<string, number>>;
+  readonly serviceType?: string;
+  readonly inputs: readonly Input[];
+  readonly spec: PodFields & {
+    readonly replicas: number;
+    readonly terminationGracePeriodSeconds?: number;
+    readonly podDisruptionBudget?: PodDisruptionBudget;
+    readonly metrics?: Omit<Metrics, 'port'>;
+  };
+}
+
+/** Nothing where an input is unknown, or is a Secret that no cluster has given a uid yet. */
+export function configChecksum(inputs: readonly Input[], findInput: InputLookup): string | undefined {
+  const checksums: Record<string, string> = {};
+  for (const { kind, name } of inputs) {
+    const object = findInput(kind, name);
+    if (!object || (kind === 'Secret' && !object.metadata.uid)) return undefined;
+    const content = contentOfObject(object);
+    checksums[`${kind.toLowerCase()}/${name}`] =
+      kind === 'Secret' ? keyedChecksum(object.metadata.uid!, content) : checksumOf(content);
+  }
+  return combinedChecksum(checksums);
+}
+
+export function renderStandalone(standalone: Standalone, findInput: InputLookup, policy = NO_POLICY): KubeObject[] {
+  const { component, metadata, spec } = standalone;
+  const selector = {
+    'app.kubernetes.io/name': metadata.name,
+    'app.kubernetes.io/component': component,
+    [`otilm.com/${component}`]: metadata.name,
+  };
+  const labels = { ...selector, 'app.kubernetes.io/managed-by': operator.manager };
+  const identity = { name: metadata.name, namespace: metadata.namespace, labels, selector };
+  const ports = Object.entries(standalone.ports);
+  const checksum = configChecksum(standalone.inputs, findInput) ?? '<computed from the referenced objects>';
+
+  const plan = {
+    image: standalone.image,
+    main: {
+      ...standalone.main,
+      name: component,
+      ports: ports.map(([name, containerPort]) => ({ name, containerPort, protocol: 'TCP' as const })),
+    },
+    fixedEnv: true,
+    writableRoot: spec.securityContext?.readOnlyRootFilesystem === false,
+    spec: { terminationGracePeriodSeconds: spec.terminationGracePeriodSeconds },
+    annotations: { 'otilm.com/config-checksum': checksum },
+  };
+  const template = podTemplate(identity, plan, spec);
+  const workload = deployment(identity, { ...template, spec: admissiblePod(template.spec!, policy) }, spec.replicas);
+  // Earlier ReplicaSets may hold a plain hash of the Secrets, and the operator would undo a rollback to one anyway.
+  workload.spec!.revisionHistoryLimit = 0;
+  return [
+    serviceAccount(identity, spec),
+    workload,
+    service(
+      identity,
+      ports.map(([name, port]) => ({ name, port, targetPort: port, protocol: 'TCP' })),
+      standalone.serviceType,
+    ),
+    ...disruptionBudgets(identity, spec.podDisruptionBudget, spec.replicas),
+    ...serviceMonitors(identity, spec.metrics),
+  ];
+}

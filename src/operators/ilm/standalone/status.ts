@@ -1,0 +1,56 @@
+import type { ConditionUpdate } from '../../../runtime/pass/conditions';
+import type { Rollout } from '../shared/rollout';
+
+/** Something wrong, as a condition's reason and message. */
+export interface Fault {
+  readonly reason: string;
+  readonly message: string;
+}
+
+export interface Assessment {
+  readonly phase: 'Deploying' | 'Updating' | 'Running' | 'ScaledDown' | 'Failed';
+  readonly conditions: ConditionUpdate[];
+  readonly fault?: Fault;
+}
+
+function assessment(phase: Assessment['phase'], why: Fault, statuses: Record<string, boolean>): Assessment {
+  return { phase, conditions: Object.entries(statuses).map(([type, status]) => ({ type, status, ...why })) };
+}
+
+export function failed(fault: Fault): Assessment {
+  return { ...assessment('Failed', fault, { Available: false, Progressing: false }), fault };
+}
+
+/** The phase of a Connector or Proxy, by its Deployment. */
+export function assessRollout({ wanted, ready, outdated, failure }: Rollout, wasAvailable: boolean): Assessment {
+  const count = `${ready} of ${wanted} pods are ready`;
+  if (wanted === 0) {
+    const why = { reason: 'ScaledToZero', message: 'spec.replicas is 0. Raise it to start pods.' };
+    return assessment('ScaledDown', why, { Available: false, Progressing: false });
+  }
+  if (ready === 0 && failure) return failed({ reason: 'ReplicaFailure', message: `No pod can be created: ${failure}` });
+  if (ready === 0) {
+    const why = { reason: 'WaitingForReplicas', message: `${count}. If this lasts, look at their events and logs.` };
+    return assessment('Deploying', why, { Available: false, Progressing: true });
+  }
+  if (ready !== wanted || outdated) {
+    const message = failure ? `Further pods cannot be created: ${failure}` : `The rollout goes on; ${count}.`;
+    // While earlier pods serve, Available stays as it is, with the generation that it was true for.
+    const statuses = { Progressing: true, ...(!wasAvailable && { Available: false }) };
+    return assessment('Updating', { reason: 'RolloutInProgress', message }, statuses);
+  }
+  return {
+    phase: 'Running',
+    conditions: [
+      { type: 'Available', status: true, reason: 'AllReplicasReady', message: `${count}.` },
+      { type: 'Progressing', status: false, reason: 'DeploymentComplete', message: 'The rollout is complete.' },
+    ],
+  };
+}
+
+/** The reason of the Event, if any, that marks a change of phase. */
+export function transitionReason(from: string | undefined, to: Assessment['phase']): string | undefined {
+  if (from === to) return undefined;
+  if (to === 'Running') return from ? 'Recovered' : 'Deployed';
+  return to === 'Updating' ? 'Updated' : undefined;
+}

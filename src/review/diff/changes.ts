@@ -1,0 +1,68 @@
+import { NAMESPACE, SECRET } from '../../core/builtin-types';
+import { driftedFields } from '../../kube/ssa/drift';
+import { displayName, isOfType, type KubeObject } from '../../core/objects';
+import type { KubeClient } from '../../kube/client';
+import { type ApiError, isApiError } from '../../kube/errors';
+import { inSpellingOf } from '../../kube/ssa/respelling';
+import { belongsTo, controllerOf, isHeldByItsOperator, stampChild } from '../../kube/ssa/stamp';
+import { abandonedFields, withoutFields } from '../../kube/ssa/taken-fields';
+import { hasPods } from '../../cluster/lookup';
+import { essenceOf, maskedPatch } from './patch';
+
+export interface Change {
+  /** Such as `Deployment ilm/core`. */
+  readonly object: string;
+  /** `wait` is for a kind that the cluster lacks, and `leave` for what is retained. Neither writes anything. */
+  readonly action: 'create' | 'update' | 'prune' | 'leave' | 'wait' | 'refused';
+  /** The paths of the fields that an update changes. */
+  readonly fields?: readonly string[];
+  readonly restartsPods?: boolean;
+  /** A unified diff, with secret values masked. */
+  readonly patch?: string;
+  /** Why it would be refused. */
+  readonly cause?: string;
+}
+
+/** Nothing where the two are the same. `after` is the answer to a dry run wherever there is a `before`. */
+export function changeBetween(before: KubeObject | undefined, after: KubeObject): Change | undefined {
+  const object = displayName(after);
+  if (!before) return { object, action: 'create', patch: maskedPatch(undefined, after) };
+  const fields = driftedFields(essenceOf(before), essenceOf(after));
+  if (fields.length === 0) return undefined;
+  const restartsPods = hasPods(after) && fields.some((field) => field.startsWith('spec.template.'));
+  return { object, action: 'update', fields, restartsPods, patch: maskedPatch(before, after) };
+}
+
+/** A dry run cannot be made in a namespace that is still to be created. */
+export function lacksNamespace(error: unknown): boolean {
+  return isApiError(error, 404) && error.details?.kind === NAMESPACE.plural;
+}
+
+function refusal(object: KubeObject, { reason, message }: ApiError): Change {
+  // The server's message may quote a value.
+  return { object: displayName(object), action: 'refused', cause: isOfType(object, SECRET) ? reason : message };
+}
+
+/** What the operator's apply of one child would do, by a dry run under the operator's own field manager. */
+export async function childChange(
+  client: KubeClient,
+  child: KubeObject,
+  { owner, manager }: { owner: KubeObject; manager: string },
+): Promise<Change | undefined> {
+  const type = await client.typeOf(child);
+  if (!type) return { object: displayName(child), action: 'wait' };
+  const live = await client.find(type, child);
+  const parentage = { owner, manager, retain: !live || !controllerOf(live) || isHeldByItsOperator(live, owner) };
+  if (live && !belongsTo(live, parentage)) {
+    return { object: displayName(child), action: 'refused', cause: 'it exists, and was not made for this resource' };
+  }
+  try {
+    const answer = await client.apply(type, stampChild(child, parentage), { fieldManager: manager, dryRun: true });
+    if (!live) return changeBetween(undefined, child);
+    return changeBetween(live, inSpellingOf(live, withoutFields(answer, abandonedFields(live, child))));
+  } catch (error) {
+    if (lacksNamespace(error)) return changeBetween(undefined, child);
+    if (isApiError(error)) return refusal(child, error);
+    throw error;
+  }
+}

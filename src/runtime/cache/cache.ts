@@ -1,0 +1,83 @@
+import type { ControllerDeclaration, WatchedAccess } from '../../core/operator/access';
+import type { KubeObject, ResourceType } from '../../core/objects';
+import { Informer } from '../../kube/informer';
+import type { WatchEnvironment } from '../../kube/reflector';
+import type { Projection } from '../controller';
+import { Dependencies } from './subscriptions';
+import { noteAppliedFields } from '../../kube/ssa/managed-fields';
+import { ANNOTATION_PREFIX } from '../../kube/ssa/stamp';
+import { isBulky, kindId, planWatches, type Scope } from './watch-plan';
+
+/** A watched kind, and who must hear of its changes. */
+export interface Source {
+  readonly informer: Informer;
+  readonly dependencies: Dependencies;
+}
+
+/** The watched kinds that one controller, or the whole operator, may read. */
+export class Sources {
+  constructor(private readonly byKind: ReadonlyMap<string, Source>) {}
+
+  find(type: Pick<ResourceType, 'apiVersion' | 'kind'>): Source | undefined {
+    return this.byKind.get(kindId(type));
+  }
+
+  of(type: Pick<ResourceType, 'apiVersion' | 'kind'>): Source {
+    const source = this.find(type);
+    if (!source) throw new Error(`${type.kind} (${type.apiVersion}) is not watched: declare it in "owns" or "reads"`);
+    return source;
+  }
+}
+
+/** The informers of an operator, which its controllers share. */
+export class Cache {
+  readonly informers: Informer[] = [];
+  private readonly byAccess = new Map<WatchedAccess, Source>();
+
+  constructor(
+    declarations: readonly ControllerDeclaration[],
+    projections: readonly Projection[],
+    operator: Scope & { readonly manager: string },
+    environment: WatchEnvironment,
+  ) {
+    for (const { spec, accesses, owned } of planWatches(declarations, operator)) {
+      const projection = projections.find(({ type }) => kindId(type) === kindId(spec.type));
+      const keepsAnnotation = isBulky(spec.type) ? isKeelsonAnnotation : isSmallAnnotation;
+      const trim = (object: KubeObject): KubeObject => {
+        const slim = slimmed(object, keepsAnnotation);
+        const cached = projection?.trim(slim) ?? slim;
+        if (owned) noteAppliedFields(cached, object.metadata.managedFields, operator.manager);
+        return cached;
+      };
+      const informer = new Informer(spec, trim, environment);
+      const source = { informer, dependencies: new Dependencies(informer) };
+      this.informers.push(informer);
+      for (const access of accesses) this.byAccess.set(access, source);
+    }
+  }
+
+  source(access: WatchedAccess): Source {
+    return this.byAccess.get(access)!;
+  }
+
+  /** Where a kind is watched in several ways, reads go to the watch that leaves nothing out, if there is one. */
+  sources(accesses: readonly WatchedAccess[] = [...this.byAccess.keys()]): Sources {
+    const sources = accesses.map((access) => this.source(access));
+    sources.sort((a, b) => Number(b.informer.isSelective) - Number(a.informer.isSelective));
+    return new Sources(new Map(sources.map((source) => [kindId(source.informer.spec.type), source])));
+  }
+}
+
+// Any tool's annotation on a Secret may be a copy of its data.
+const isKeelsonAnnotation = (name: string): boolean => name.startsWith(ANNOTATION_PREFIX);
+const isSmallAnnotation = (name: string): boolean => name !== 'kubectl.kubernetes.io/last-applied-configuration';
+
+function slimmed(object: KubeObject, keepsAnnotation: (name: string) => boolean): KubeObject {
+  const { managedFields, ...metadata } = object.metadata;
+  if (metadata.annotations && !Object.keys(metadata.annotations).every(keepsAnnotation)) {
+    metadata.annotations = Object.fromEntries(
+      Object.entries(metadata.annotations).filter(([name]) => keepsAnnotation(name)),
+    );
+  }
+  return { ...object, metadata };
+}

@@ -1,0 +1,62 @@
+import type { KubeObject, ResourceType } from '../../core/objects';
+import { keyOf, type ObjectKey, type ObjectRef } from '../../kube/paths';
+import { storeKey, type Index, type Indexer } from '../../kube/store';
+import type { Source, Sources } from './cache';
+import { BY_KEY, BY_NAMESPACE, EVERYTHING, PRESENCE } from './subscriptions';
+import type { Cached, Reader, Selection } from '../pass/pass';
+
+/** Told of each read. */
+export type Tracker = (source: Source, indexer: Indexer, value: string) => void;
+
+export class CacheReader implements Reader {
+  constructor(
+    private readonly sources: () => Sources,
+    private readonly homeNamespace?: string,
+    private readonly track?: Tracker,
+  ) {}
+
+  get<T extends KubeObject>(type: ResourceType<T>, ref: string | ObjectRef): Cached<T> | undefined {
+    const key = storeKey(this.resolve(type, ref));
+    return this.open(type, BY_KEY, key).informer.store.get(key) as Cached<T> | undefined;
+  }
+
+  list<T extends KubeObject>(type: ResourceType<T>, selection: Selection = {}): Cached<T>[] {
+    const namespace = type.namespaced && !selection.allNamespaces && (selection.namespace ?? this.homeNamespace);
+    const objects = namespace
+      ? this.open(type, BY_NAMESPACE, namespace).informer.store.lookup(BY_NAMESPACE, namespace)
+      : this.open(type, EVERYTHING, '').informer.store.all();
+    const labels = Object.entries(selection.labels ?? {});
+    return objects.filter(({ metadata }) =>
+      labels.every(([key, value]) => metadata.labels?.[key] === value),
+    ) as Cached<T>[];
+  }
+
+  lookup<T extends KubeObject>(index: Index<T>, value: string): Cached<T>[] {
+    return this.open(index.type, index, value).informer.store.lookup(index, value) as Cached<T>[];
+  }
+
+  async read<T extends KubeObject>(type: ResourceType<T>, ref: string | ObjectRef): Promise<T | undefined> {
+    const key = this.resolve(type, ref);
+    const { informer } = this.sources().of(type);
+    // An object made a moment ago may not have reached the cache, and must not be reported as missing.
+    const mayExist = informer.state === 'synced' && informer.covers(key.namespace);
+    const cached = this.get(type, key) ?? (mayExist ? await informer.refresh(key) : undefined);
+    return (cached && (await informer.whole(cached))) as T | undefined;
+  }
+
+  isServed(type: ResourceType): boolean {
+    return this.open(type, PRESENCE, '').informer.state === 'synced';
+  }
+
+  private open(type: ResourceType, indexer: Indexer, value: string): Source {
+    const source = this.sources().of(type);
+    this.track?.(source, indexer, value);
+    return source;
+  }
+
+  private resolve(type: ResourceType, ref: string | ObjectRef): ObjectKey {
+    const { name, namespace = this.homeNamespace } =
+      typeof ref === 'string' ? ({ name: ref } as ObjectKey) : keyOf(ref);
+    return type.namespaced ? { name, namespace } : { name };
+  }
+}

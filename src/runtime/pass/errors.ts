@@ -1,0 +1,38 @@
+import { UserError } from '../../core/errors';
+import { displayName, type KubeObject } from '../../core/objects';
+import { isDenial, isInvalid, type ApiError } from '../../kube/errors';
+import { withoutSecretsOf } from './redact';
+
+/** An object of the wanted name exists and is someone else's. Nothing of its stage was written. */
+export class ForeignObjectError extends UserError {
+  override name = 'ForeignObjectError';
+
+  constructor(readonly object: KubeObject) {
+    const controller = object.metadata.ownerReferences?.find((owner) => owner.controller);
+    const whose = controller ? `belongs to ${controller.kind} ${controller.name}` : 'was not made for this resource';
+    super(`${displayName(object)} already exists and ${whose}, so it was left alone. Delete it, or use another name.`);
+  }
+}
+
+/** The API server refused a child for a lasting reason. Passing failures are thrown as they are. */
+export class ApplyError extends UserError {
+  override name = 'ApplyError';
+
+  /** The server's word for it, which holds no value from the object: `Invalid`, `Forbidden`, ... */
+  readonly reason: string;
+  /** Whether only a change to the child can help. */
+  readonly isFinal: boolean;
+  /** The words of the admission webhook or policy that refused it, if one did, without the object's secrets. */
+  readonly denial?: string;
+
+  constructor(
+    readonly object: KubeObject,
+    refusal: ApiError,
+  ) {
+    const words = withoutSecretsOf(object, refusal.message);
+    super(`${displayName(object)} was refused: ${words}`);
+    this.denial = isDenial(refusal) ? words : undefined;
+    this.isFinal = isInvalid(refusal);
+    this.reason = this.isFinal ? 'Invalid' : refusal.reason;
+  }
+}

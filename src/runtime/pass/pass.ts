@@ -1,0 +1,85 @@
+import type { KubeObject, ResourceType } from '../../core/objects';
+import type { Cached } from '../../core/operator/view';
+import type { DeleteOptions, JsonPatchOperation, KubeClient, WriteOptions } from '../../kube/client';
+import type { ObjectRef } from '../../kube/paths';
+import type { Index } from '../../kube/store';
+import type { ConditionUpdate } from './conditions';
+import type { Logger } from '../process/log';
+
+export type { Cached };
+
+export type StatusOf<T> = T extends { status?: infer Status } ? NonNullable<Status> : never;
+
+export interface Selection {
+  /** By default that of the pass's object; all where that has none, and outside a pass. */
+  readonly namespace?: string;
+  readonly allNamespaces?: boolean;
+  readonly labels?: Readonly<Record<string, string>>;
+}
+
+/**
+ * The cache of the declared kinds. Its objects are shared, and must not be changed.
+ * A bare name means an object in the namespace of the pass's object, or one that is cluster-scoped.
+ */
+export interface Reader {
+  get<T extends KubeObject>(type: ResourceType<T>, ref: string | ObjectRef): Cached<T> | undefined;
+  list<T extends KubeObject>(type: ResourceType<T>, selection?: Selection): Cached<T>[];
+  /** The objects, of every namespace, for which the index gives this value. */
+  lookup<T extends KubeObject>(index: Index<T>, value: string): Cached<T>[];
+  /** The whole object, content included. It is fetched once for each of its versions. */
+  read<T extends KubeObject>(type: ResourceType<T>, ref: string | ObjectRef): Promise<T | undefined>;
+  /** Whether the cluster has this optional kind just now. One that it lacks reads as empty. */
+  isServed(type: ResourceType): boolean;
+}
+
+export interface ChildOptions {
+  /** Gives the child no owner reference, so that it outlives the resource and is never pruned. */
+  readonly retain?: boolean | ((child: KubeObject) => boolean);
+}
+
+export interface PruneOptions {
+  /** Spares children that this pass did not apply but still wants. */
+  readonly keep?: (child: KubeObject) => boolean;
+}
+
+/** One look at one object. Whatever is read through it is remembered, and a change to that brings the next pass. */
+export interface Pass<T extends KubeObject = KubeObject> extends Reader {
+  /** As last stored: it moves on with each `checkpoint`. */
+  readonly object: T;
+  /** When the pass began. */
+  readonly now: Date;
+  readonly log: Logger;
+  /** For the declaration's `calls`. It refuses to write once this replica no longer leads. */
+  readonly client: KubeClient;
+  /** Aborted when this replica stops leading or shuts down. */
+  readonly signal: AbortSignal;
+
+  /**
+   * Makes one stage of children match, side by side, and gives them back as stored, status included. What is
+   * unchanged is not written. Throws `ForeignObjectError` before writing anything, or `ApplyError`.
+   */
+  apply<Child extends KubeObject>(children: readonly Child[], options?: ChildOptions): Promise<Child[]>;
+  /** Deletes the children that this object controls and that this pass has not applied, and gives them back. */
+  prune(options?: PruneOptions): Promise<KubeObject[]>;
+  /** Deletes this very object, never a later one of its name. One that is already going is left to go. */
+  delete(object: KubeObject, options?: DeleteOptions): Promise<void>;
+  /** Like the client's `patch`, but the cache has the result at once. */
+  patch<Other extends KubeObject>(
+    type: ResourceType<Other>,
+    ref: ObjectRef,
+    patch: readonly JsonPatchOperation[] | object,
+    options?: WriteOptions,
+  ): Promise<Other>;
+
+  /** The stored status with this pass's changes. It is written when the pass returns, if it differs. */
+  readonly status: Readonly<Partial<StatusOf<T>>>;
+  /** Replaces the given top-level fields; `undefined` removes one. */
+  setStatus(fields: Partial<StatusOf<T>>): void;
+  setCondition(...conditions: ConditionUpdate[]): void;
+  removeCondition(type: string): void;
+  /** Stores the status now, ahead of an effect. Throws if the pass began from an outdated status. */
+  checkpoint(): Promise<void>;
+
+  /** Sent once the status is stored. Saying the same in every pass gives one Event, also across restarts. */
+  event(type: 'Normal' | 'Warning', reason: string, message: string): void;
+}

@@ -1,0 +1,138 @@
+import { canonicalJson } from '../../core/json';
+import type { KubeObject, ResourceType } from '../../core/objects';
+import type { DeleteOptions, KubeClient, WriteOptions } from '../../kube/client';
+import { isApiError } from '../../kube/errors';
+import type { ObjectRef } from '../../kube/paths';
+import { Children } from './children';
+import { conditionsOf, findCondition, stampCondition, type ConditionUpdate } from './conditions';
+import type { Events } from './events';
+import type { Logger } from '../process/log';
+import type { ChildOptions, Pass, PruneOptions } from './pass';
+import { CacheReader } from '../cache/reader';
+import type { Workspace } from './dependencies';
+
+export type Served = KubeObject & { status?: object };
+
+const CONFLICT_RETRIES = 3;
+
+export class RunningPass extends CacheReader implements Pass<Served> {
+  readonly now: Date;
+  readonly log: Logger;
+  readonly client: KubeClient;
+  readonly signal: AbortSignal;
+  status: object;
+  private readonly children: Children;
+
+  constructor(
+    public object: Served,
+    private readonly workspace: Workspace,
+    private readonly events: Events,
+  ) {
+    super(() => workspace.sources, object.metadata.namespace, workspace.track);
+    ({ now: this.now, log: this.log, client: this.client, signal: this.signal } = workspace);
+    this.status = object.status ?? {};
+    this.children = new Children(object, this, workspace);
+  }
+
+  get mayPutOffStatus(): boolean {
+    return this.workspace.isFirstInBacklog && isSameStatus(this.object.status, {});
+  }
+
+  apply<Child extends KubeObject>(children: readonly Child[], options?: ChildOptions): Promise<Child[]> {
+    return this.children.apply(children, options) as Promise<Child[]>;
+  }
+
+  prune(options?: PruneOptions): Promise<KubeObject[]> {
+    return this.children.prune(options);
+  }
+
+  delete(object: KubeObject, options?: DeleteOptions): Promise<void> {
+    return this.children.delete(object, options);
+  }
+
+  async patch<T extends KubeObject>(
+    type: ResourceType<T>,
+    ref: ObjectRef,
+    patch: object,
+    options?: WriteOptions,
+  ): Promise<T> {
+    const stored = await this.client.patch(type, ref, patch, options);
+    const source = this.workspace.sources.find(type);
+    // A subresource such as `scale` answers with a kind of its own.
+    if (source && stored.kind === type.kind && !options?.dryRun) this.workspace.wrote(source.informer, stored);
+    return stored;
+  }
+
+  setStatus(fields: object): void {
+    this.status = { ...this.status, ...fields };
+  }
+
+  setCondition(...updates: ConditionUpdate[]): void {
+    const conditions = new Map(conditionsOf(this.status).map((condition) => [condition.type, condition]));
+    for (const update of updates) {
+      const stored = findCondition(this.object.status, update.type);
+      conditions.set(update.type, stampCondition(update, stored, this.now, this.object.metadata.generation));
+    }
+    this.setStatus({ conditions: [...conditions.values()] });
+  }
+
+  removeCondition(type: string): void {
+    if (!findCondition(this.status, type)) return;
+    this.setStatus({ conditions: conditionsOf(this.status).filter((condition) => condition.type !== type) });
+  }
+
+  event(type: 'Normal' | 'Warning', reason: string, message: string): void {
+    this.events.add({ type, reason, message });
+  }
+
+  async checkpoint(): Promise<void> {
+    const changed = !isSameStatus(this.status, this.object.status);
+    if (changed) await this.writeStatus();
+    await this.events.flush(this.object, changed);
+  }
+
+  /** Drops what has been said since the last checkpoint. */
+  rollBack(): void {
+    this.status = this.object.status ?? {};
+    this.events.discard();
+  }
+
+  async setFinalizers(finalizers: readonly string[]): Promise<void> {
+    const { informer } = this.workspace.served;
+    const patch = { metadata: { resourceVersion: this.object.metadata.resourceVersion, finalizers } };
+    this.object = this.workspace.wrote(informer, await this.client.patch(informer.spec.type, this.object, patch));
+  }
+
+  /**
+   * An edit of the spec or labels in the meantime must not cost us the status, which may record an effect; a changed
+   * status does, since this pass then decided on outdated facts.
+   */
+  private async writeStatus(): Promise<void> {
+    const { informer } = this.workspace.served;
+    let { resourceVersion } = this.object.metadata;
+    for (let attempt = 0; ; attempt++) {
+      const patch = [
+        { op: 'replace', path: '/metadata/resourceVersion', value: resourceVersion },
+        { op: 'add', path: '/status', value: this.status },
+      ];
+      try {
+        const stored = await this.client.patch(informer.spec.type, this.object, patch, { subresource: 'status' });
+        const cached = this.workspace.wrote<Served>(informer, stored);
+        // After an edit, the pass keeps to the spec and generation that it began with.
+        this.object = attempt === 0 ? cached : { ...this.object, status: cached.status };
+        this.status = cached.status ?? {};
+        return;
+      } catch (error) {
+        if (!isApiError(error, 409) || attempt === CONFLICT_RETRIES) throw error;
+        const live: Served | undefined = await informer.refresh(this.object.metadata);
+        if (!live || live.metadata.uid !== this.object.metadata.uid || !isSameStatus(live.status, this.object.status))
+          throw error;
+        ({ resourceVersion } = live.metadata);
+      }
+    }
+  }
+}
+
+function isSameStatus(a: object = {}, b: object = {}): boolean {
+  return a === b || canonicalJson(a) === canonicalJson(b);
+}

@@ -1,0 +1,44 @@
+import type { Indexer } from '../../kube/store';
+import type { Source } from '../cache/cache';
+import type { Subscriber } from '../cache/subscriptions';
+
+/** What a controller remembers about one object between passes: what the last pass read, wrote and said. */
+export class Subject implements Subscriber {
+  /** The names of the last pass's Events; none before this process's first pass. */
+  events?: ReadonlySet<string>;
+  private subscriptions: (() => void)[] = [];
+  private ownVersions: string[] = [];
+  /** News that came during the pass. A watch can tell of our write before its answer does, so it is judged later. */
+  private held?: Set<string | undefined>;
+
+  constructor(private readonly wake: () => void) {}
+
+  notify(version?: string): void {
+    if (this.held) this.held.add(version);
+    else if (version === undefined || !this.ownVersions.includes(version)) this.wake();
+  }
+
+  beginPass(): void {
+    this.unsubscribe();
+    this.ownVersions = [];
+    this.held = new Set();
+  }
+
+  read({ dependencies }: Source, indexer: Indexer, value: string): void {
+    this.subscriptions.push(dependencies.subscribe(indexer, value, this));
+  }
+
+  wrote(version: string): void {
+    this.ownVersions.push(version);
+  }
+
+  endPass(): void {
+    const { held } = this;
+    this.held = undefined;
+    held?.forEach((version) => this.notify(version));
+  }
+
+  unsubscribe(): void {
+    for (const end of this.subscriptions.splice(0)) end();
+  }
+}

@@ -1,0 +1,170 @@
+import { randomUUID } from 'node:crypto';
+import type { WatchedAccess } from '../../core/operator/access';
+import type { KubeObject } from '../../core/objects';
+import type { ObjectKey } from '../../kube/paths';
+import { parseStoreKey, storeKey, type Change } from '../../kube/store';
+import type { Cache, Source, Sources } from '../cache/cache';
+import type { Controller } from '../controller';
+import { Events } from '../pass/events';
+import { runPass } from '../pass/lifecycle';
+import type { Logger } from './log';
+import type { ControllerMetrics, Metrics } from './metrics';
+import { done, type Outcome } from '../pass/outcome';
+import { WorkQueue } from './queue';
+import type { OperatorContext } from '../reconciler';
+import { RunningPass } from '../pass/running-pass';
+import { controllerOf } from '../../kube/ssa/stamp';
+import { Subject } from '../pass/subject';
+import { namespacesOf } from '../cache/watch-plan';
+import type { Workspace } from '../pass/dependencies';
+
+const DEFAULT_CONCURRENCY = 16;
+
+/** Runs one controller: turns changes in the cache into keys, and keys into passes. */
+export class ControllerLoop {
+  readonly queue: WorkQueue;
+  private readonly subjects = new Map<string, Subject>();
+  private readonly accesses: readonly WatchedAccess[];
+  private readonly sources: Sources;
+  private readonly served: Source;
+  private readonly owned: readonly Source[];
+  private readonly namespaces?: readonly string[];
+  private readonly concurrency: number;
+  private readonly log: Logger;
+  private readonly metrics: ControllerMetrics;
+  /** The present term of leadership. */
+  private term?: { readonly signal: AbortSignal; started: boolean };
+
+  constructor(
+    readonly controller: Controller,
+    private readonly operator: OperatorContext & { readonly manager: string },
+    private readonly cache: Cache,
+    metrics: Metrics,
+  ) {
+    const { name, serves, owns = [], reads = [] } = controller.declaration;
+    this.accesses = [serves, ...owns, ...reads];
+    this.sources = cache.sources(this.accesses);
+    this.served = cache.source(serves);
+    this.owned = [...new Set(owns.map((access) => cache.source(access)))];
+    this.namespaces = namespacesOf(serves, operator);
+    this.concurrency = controller.concurrency ?? DEFAULT_CONCURRENCY;
+    this.log = operator.log.with({
+      controller: name,
+      controllerGroup: serves.type.group,
+      controllerKind: serves.type.kind,
+    });
+    this.queue = new WorkQueue({
+      concurrency: this.concurrency,
+      clock: operator.clock,
+      work: (key, waitedMs) => this.work(key, waitedMs),
+      onAdd: () => this.metrics.added(),
+    });
+    this.metrics = metrics.forController(name, this.queue, this.concurrency);
+
+    this.served.informer.store.onChange(({ before, after, version }) =>
+      this.notify((after ?? before)!.metadata, version),
+    );
+    for (const { informer } of this.owned) informer.store.onChange((change) => this.notifyOwners(change));
+    for (const access of this.accesses) cache.source(access).informer.onStateChange(() => this.startWhenSynced());
+  }
+
+  /** Whether every kind that it needs is cached, and every optional one is cached or known to be absent. */
+  get isSynced(): boolean {
+    return this.accesses.every((access) => {
+      const { state } = this.cache.source(access).informer;
+      return state === 'synced' || (state === 'absent' && access.optional);
+    });
+  }
+
+  lead(signal: AbortSignal): void {
+    this.term = { signal, started: false };
+    this.startWhenSynced();
+  }
+
+  /** Resolves when the passes under way have ended. */
+  stop(): Promise<void> {
+    this.term = undefined;
+    return this.queue.stop();
+  }
+
+  wake(key?: ObjectKey): void {
+    for (const each of key ? [key] : this.served.informer.store.all().map(({ metadata }) => metadata))
+      this.notify(each);
+  }
+
+  private startWhenSynced(): void {
+    if (!this.term || this.term.started || !this.isSynced) return;
+    this.term.started = true;
+    this.log.info('Starting workers', { 'worker count': this.concurrency });
+    this.queue.start();
+    this.wake();
+    // Objects that went while another replica led are still remembered here.
+    for (const key of this.subjects.keys()) this.queue.add(key);
+  }
+
+  private notify(object: ObjectKey, version?: string): void {
+    if (this.namespaces && !this.namespaces.includes(object.namespace!)) return;
+    const key = storeKey(object);
+    const subject = this.subjects.get(key);
+    if (subject) subject.notify(version);
+    else this.queue.add(key);
+  }
+
+  private notifyOwners({ before, after, version }: Change): void {
+    const { apiVersion, kind, namespaced } = this.served.informer.spec.type;
+    for (const child of [before, after]) {
+      const owner = child && controllerOf(child);
+      if (owner?.kind !== kind || owner.apiVersion !== apiVersion) continue;
+      this.notify({ name: owner.name, namespace: namespaced ? child!.metadata.namespace : undefined }, version);
+    }
+  }
+
+  private async work(key: string, waitedMs: number): Promise<Outcome> {
+    const object = this.served.informer.store.get(key);
+    if (!object) return this.forget(key);
+    if (!this.term) return done;
+    const subject = this.subjects.get(key) ?? new Subject(() => this.queue.add(key));
+    this.subjects.set(key, subject);
+
+    const began = performance.now();
+    const workspace = this.workspaceFor(object, subject, this.term.signal);
+    const events = new Events(workspace, subject.events);
+    subject.beginPass();
+    const outcome = await runPass(this.controller, new RunningPass(object, workspace, events));
+    subject.endPass();
+    // A failed pass may not have got as far as what it says each time.
+    if (outcome.kind !== 'retry' || events.said.size > 0) subject.events = events.said;
+
+    this.metrics.passed(outcome, waitedMs, performance.now() - began);
+    if ('message' in outcome) {
+      workspace.log.error('Reconciler error', { error: outcome.message, retry: outcome.kind === 'retry' });
+    }
+    return outcome;
+  }
+
+  private forget(key: string): Outcome {
+    this.subjects.get(key)?.unsubscribe();
+    if (this.subjects.delete(key)) this.controller.onGone?.(parseStoreKey(key));
+    return done;
+  }
+
+  private workspaceFor({ metadata }: KubeObject, subject: Subject, signal: AbortSignal): Workspace {
+    const { client, manager, clock } = this.operator;
+    return {
+      client,
+      manager,
+      signal,
+      sources: this.sources,
+      served: this.served,
+      owned: this.owned,
+      now: clock.now(),
+      isFirstInBacklog: !subject.events && this.queue.depth > this.concurrency,
+      log: this.log.with({ namespace: metadata.namespace, name: metadata.name, reconcileID: randomUUID() }),
+      track: (source, indexer, value) => subject.read(source, indexer, value),
+      wrote(informer, stored) {
+        subject.wrote(stored.metadata.resourceVersion!);
+        return informer.remember(stored);
+      },
+    };
+  }
+}
