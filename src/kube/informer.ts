@@ -28,13 +28,13 @@ export class Informer {
     private readonly environment: WatchEnvironment,
   ) {
     const { type, namespaces = [undefined], ...selection } = spec;
-    const mirror = {
+    const target = {
       type,
       store: this.store,
       prepare: (object: KubeObject) => this.prepare(object),
       onStateChange: () => this.stateListeners.forEach((listener) => listener()),
     };
-    this.reflectors = namespaces.map((namespace) => new Reflector(mirror, { ...selection, namespace }, environment));
+    this.reflectors = namespaces.map((namespace) => new Reflector(target, { ...selection, namespace }, environment));
   }
 
   get state(): Reflector['state'] {

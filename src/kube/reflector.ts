@@ -18,7 +18,7 @@ export interface WatchEnvironment {
   onFailure(type: ResourceType, error: unknown): void;
 }
 
-export interface Mirror {
+export interface ReflectorTarget {
   readonly type: ResourceType;
   readonly store: Store;
   /** Turns an object from the wire into what is cached. */
@@ -45,11 +45,11 @@ export class Reflector {
   private readonly edits?: WatchedEdits;
 
   constructor(
-    private readonly mirror: Mirror,
+    private readonly target: ReflectorTarget,
     private readonly selection: ListOptions,
     private readonly environment: WatchEnvironment,
   ) {
-    if (mirror.type.group.includes('.') && !selection.metadataOnly) this.edits = new WatchedEdits();
+    if (target.type.group.includes('.') && !selection.metadataOnly) this.edits = new WatchedEdits();
   }
 
   covers(namespace: string | undefined): boolean {
@@ -72,11 +72,11 @@ export class Reflector {
 
   private async step(signal: AbortSignal): Promise<void> {
     const { client, servedKinds, watchSeconds } = this.environment;
-    if (this.state === 'absent') await servedKinds.arrival(this.mirror.type, signal);
+    if (this.state === 'absent') await servedKinds.arrival(this.target.type, signal);
     if (performance.now() >= this.relistAt || this.edits?.areUnconfirmed) await this.list(signal);
     const timeoutSeconds = Math.ceil(watchSeconds * (1 - Math.random() / 4));
     const options = { ...this.selection, resourceVersion: String(this.position), timeoutSeconds, signal };
-    await watch(client, this.mirror.type, options, (event) => this.receive(event));
+    await watch(client, this.target.type, options, (event) => this.receive(event));
   }
 
   private recover(error: unknown): void {
@@ -86,11 +86,11 @@ export class Reflector {
     if (isApiError(error, 404)) {
       this.sweep(() => false);
       this.enter('absent');
-    } else if (!isApiError(error, 410)) this.environment.onFailure(this.mirror.type, error);
+    } else if (!isApiError(error, 410)) this.environment.onFailure(this.target.type, error);
   }
 
   private async list(signal: AbortSignal): Promise<void> {
-    const { type, store, prepare } = this.mirror;
+    const { type, store, prepare } = this.target;
     const previous = this.position;
     const listed = new Set<string>();
     // The answers to our own writes may be ahead of the list, unless the server itself has gone back in time.
@@ -117,7 +117,7 @@ export class Reflector {
   private receive({ type, object }: WatchEvent): void {
     this.position = versionOf(object);
     if (type === 'BOOKMARK') return;
-    const { store, prepare } = this.mirror;
+    const { store, prepare } = this.target;
     const key = storeKey(object.metadata);
     const cached = store.get(key);
     const cachedVersion = versionOf(cached);
@@ -132,9 +132,9 @@ export class Reflector {
   }
 
   private sweep(keep: (cached: KubeObject) => boolean): void {
-    for (const cached of this.mirror.store.all()) {
+    for (const cached of this.target.store.all()) {
       if (this.covers(cached.metadata.namespace) && !keep(cached)) {
-        this.mirror.store.set(storeKey(cached.metadata), undefined);
+        this.target.store.set(storeKey(cached.metadata), undefined);
       }
     }
   }
@@ -142,6 +142,6 @@ export class Reflector {
   private enter(state: Reflector['state']): void {
     if (state === this.state) return;
     this.state = state;
-    this.mirror.onStateChange();
+    this.target.onStateChange();
   }
 }

@@ -5,7 +5,7 @@ import { ARGO_APPLICATION } from '../../core/foreign-types';
 import type { ObjectOf } from '../../core/objects';
 import type { Readiness } from '../../definition/kind';
 import { kustomizationFile, yamlFile } from './files';
-import { type Glue, UNITS_FOLDER } from './glue';
+import { type ToolOutput, UNITS_FOLDER } from './tool-output';
 import { hasSubscription, OPERATOR_LUA } from './olm';
 
 const APPLICATION_FILE = 'argocd/application.yaml';
@@ -73,7 +73,7 @@ function healthPatch({ resources, units }: Graph): object {
 }
 
 /** One Application over all units, each in the sync wave after those that it depends on. */
-export function argoCdGlue(graph: Graph, options: ArgoCdOptions): Glue {
+export function argoCdOutput(graph: Graph, options: ArgoCdOptions): ToolOutput {
   const { namespace = 'argocd' } = options;
   const waves = depthsOf(graph.units);
   return {

@@ -8,7 +8,7 @@ import type { ObjectOf } from '../../core/objects';
 import { NO_SUBSTITUTION, withoutSubstitution } from '../../definition/substitution';
 import type { Readiness } from '../../definition/kind';
 import { inFolder, kustomizationFile, kustomizedFiles, yamlFile } from './files';
-import { type Glue, UNITS_FOLDER } from './glue';
+import { type ToolOutput, UNITS_FOLDER } from './tool-output';
 import { OLM_OPERATOR, OPERATOR_CEL, SUBSCRIPTION_CEL } from './olm';
 
 type Kustomization = ObjectOf<typeof FLUX_KUSTOMIZATION>;
@@ -68,7 +68,7 @@ function kustomization(
 }
 
 /** A Kustomization per unit, and one for the top of the tree, which lists those alone. */
-export function fluxGlue({ name, units }: Graph, given: FluxOptions): Glue {
+export function fluxOutput({ name, units }: Graph, given: FluxOptions): ToolOutput {
   const options = { ...given, path: given.path ?? `dist/${name}` };
   // Flux puts the name in a label on every object, so it must fit one.
   const nameOf = (unit: string): string => shortenedLabel(`${name}-${unit}`);

@@ -9,18 +9,18 @@ import { type AnyObject, displayName, isOfType } from '../../core/objects';
 import { upstreamKustomization } from '../../upstream/kustomization';
 import type { UpstreamPatch } from '../../upstream/patch';
 import type { UpstreamRelease } from '../../upstream/select';
-import { argoCdGlue } from './argocd';
+import { argoCdOutput } from './argocd';
 import { inFolder, kustomizedFiles, objectFiles, yamlFile } from './files';
-import { fluxGlue } from './flux';
-import { type Glue, UNITS_FOLDER } from './glue';
+import { fluxOutput } from './flux';
+import { type ToolOutput, UNITS_FOLDER } from './tool-output';
 import { olmOperators } from './olm';
 import { previewFiles } from './preview';
 import type { Files } from './write';
 
 const ARGO_SYNC_OPTIONS = 'argocd.argoproj.io/sync-options';
 
-function annotated({ object, neverPrune }: Member, unit: Unit, glue: Glue): AnyObject {
-  const annotations = glue.annotations(unit, neverPrune);
+function annotated({ object, neverPrune }: Member, unit: Unit, output: ToolOutput): AnyObject {
+  const annotations = output.annotations(unit, neverPrune);
   const ownOptions = object.metadata.annotations?.[ARGO_SYNC_OPTIONS];
   if (ownOptions && annotations[ARGO_SYNC_OPTIONS]) annotations[ARGO_SYNC_OPTIONS] += `,${ownOptions}`;
   if (Object.keys(annotations).length === 0) return object;
@@ -28,8 +28,8 @@ function annotated({ object, neverPrune }: Member, unit: Unit, glue: Glue): AnyO
 }
 
 /** A kustomization that refers to the release's URLs, and annotates what it finds there. */
-function urlFormFiles(unit: Unit, release: UpstreamRelease, glue: Glue): Files {
-  const [common, guarded] = [glue.annotations(unit, false), glue.annotations(unit, true)];
+function urlFormFiles(unit: Unit, release: UpstreamRelease, output: ToolOutput): Files {
+  const [common, guarded] = [output.annotations(unit, false), output.annotations(unit, true)];
   const annotate = (kind: string, annotations: object): UpstreamPatch => ({
     target: { kind },
     merge: { metadata: { annotations } },
@@ -59,23 +59,23 @@ function refuseSecretValues({ units }: Graph): void {
 
 export interface Tree {
   readonly files: Files;
-  readonly commands: Glue['commands'];
+  readonly commands: ToolOutput['commands'];
 }
 
 /** Every file of an environment's folder. The same graph always gives the same bytes. */
 export function gitOpsTree(graph: Graph, options: GitOpsOptions = { tool: 'flux' }): Tree {
   refuseSecretValues(graph);
-  const glue = options.tool === 'flux' ? fluxGlue(graph, options) : argoCdGlue(graph, options);
+  const output = options.tool === 'flux' ? fluxOutput(graph, options) : argoCdOutput(graph, options);
   const filesOf = (unit: Unit): Files =>
     unit.upstream && !graph.vendored
-      ? urlFormFiles(unit, unit.upstream, glue)
-      : kustomizedFiles([...unit.members, ...olmOperators(unit)].map((member) => annotated(member, unit, glue)));
+      ? urlFormFiles(unit, unit.upstream, output)
+      : kustomizedFiles([...unit.members, ...olmOperators(unit)].map((member) => annotated(member, unit, output)));
   return {
     files: new Map([
-      ...glue.files,
+      ...output.files,
       ...graph.units.flatMap((unit) => [...inFolder(`${UNITS_FOLDER}/${unit.name}`, filesOf(unit))]),
       ...inFolder('preview', previewFiles(graph)),
     ]),
-    commands: glue.commands,
+    commands: output.commands,
   };
 }

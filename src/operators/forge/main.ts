@@ -11,7 +11,7 @@ import { scheduleMapping } from './schedule/mapping';
 import { syncController } from './sync/controller';
 import type { Mapping } from './sync/mapping';
 import { References } from './sync/references';
-import { Rhythm } from './sync/rhythm';
+import { ResyncSchedule } from './sync/resync';
 import { teamMapping } from './team/mapping';
 import { workflowMapping } from './workflow/mapping';
 
@@ -28,11 +28,11 @@ const mappings: readonly Mapping[] = [
 
 export default defineReconciler(identity, ({ settings, clock, cache }) => {
   const router = new Router(settings);
-  const rhythm = new Rhythm(clock, settings.syncIntervalSeconds * 1000);
-  const shared = { router, rhythm, mappings, cache, references: new References(mappings) };
+  const resync = new ResyncSchedule(clock, settings.syncIntervalSeconds * 1000);
+  const shared = { router, resync, mappings, cache, references: new References(mappings) };
   return {
     controllers: [
-      instanceController(router, rhythm.intervalMs),
+      instanceController(router, resync.intervalMs),
       ...mappings.map((mapping) => syncController(mapping, shared)),
     ],
   };

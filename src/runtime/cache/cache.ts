@@ -3,7 +3,7 @@ import type { KubeObject, ResourceType } from '../../core/objects';
 import { Informer } from '../../kube/informer';
 import type { WatchEnvironment } from '../../kube/reflector';
 import type { Projection } from '../controller';
-import { Dependencies } from './subscriptions';
+import { Subscriptions } from './subscriptions';
 import { noteAppliedFields } from '../../kube/ssa/managed-fields';
 import { ANNOTATION_PREFIX } from '../../kube/ssa/stamp';
 import { isBulky, kindId, planWatches, type Scope } from './watch-plan';
@@ -11,7 +11,7 @@ import { isBulky, kindId, planWatches, type Scope } from './watch-plan';
 /** A watched kind, and who must hear of its changes. */
 export interface Source {
   readonly informer: Informer;
-  readonly dependencies: Dependencies;
+  readonly subscriptions: Subscriptions;
 }
 
 /** The watched kinds that one controller, or the whole operator, may read. */
@@ -50,7 +50,7 @@ export class Cache {
         return cached;
       };
       const informer = new Informer(spec, trim, environment);
-      const source = { informer, dependencies: new Dependencies(informer) };
+      const source = { informer, subscriptions: new Subscriptions(informer) };
       this.informers.push(informer);
       for (const access of accesses) this.byAccess.set(access, source);
     }

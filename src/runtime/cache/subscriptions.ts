@@ -17,7 +17,7 @@ export const BY_CONTROLLER: Indexer = {
 };
 
 /** Who has read what of one kind. Every read is a value of some index. */
-export class Dependencies {
+export class Subscriptions {
   private readonly topics = new Map<Indexer, Map<string, Set<Subscriber>>>();
 
   constructor(informer: Informer) {

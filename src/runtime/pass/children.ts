@@ -7,7 +7,7 @@ import { createChild, isUpToDate, updateChild, type Target } from './apply';
 import { BY_CONTROLLER } from '../cache/subscriptions';
 import { ApplyError, ForeignObjectError } from './errors';
 import type { ChildOptions, PruneOptions, Reader } from './pass';
-import type { Workspace } from './dependencies';
+import type { PassDependencies } from './dependencies';
 import { belongsTo, isManagedBy, stampChild, type Parentage } from '../../kube/ssa/stamp';
 
 interface Child extends Target {
@@ -21,7 +21,7 @@ export class Children {
   constructor(
     private readonly owner: KubeObject,
     private readonly reader: Reader,
-    private readonly workspace: Workspace,
+    private readonly dependencies: PassDependencies,
   ) {}
 
   async apply(objects: readonly KubeObject[], { retain = false }: ChildOptions = {}): Promise<KubeObject[]> {
@@ -34,7 +34,7 @@ export class Children {
   }
 
   async prune({ keep }: PruneOptions = {}): Promise<KubeObject[]> {
-    const { owned, manager } = this.workspace;
+    const { owned, manager } = this.dependencies;
     const unwanted = owned
       .flatMap(({ informer }) => informer.store.lookup(BY_CONTROLLER, this.owner.metadata.uid!))
       .filter((child) => !this.applied.has(identityOf(child)) && !child.metadata.deletionTimestamp)
@@ -50,7 +50,7 @@ export class Children {
   async delete(object: KubeObject, options?: DeleteOptions): Promise<void> {
     const { uid, deletionTimestamp } = object.metadata;
     if (deletionTimestamp) return;
-    const { client, sources, log } = this.workspace;
+    const { client, sources, log } = this.dependencies;
     const { type } = sources.of(object).informer.spec;
     if (await client.delete(type, object, { preconditions: { uid }, ...options }))
       log.info(`Deleted ${displayName(object)}`);
@@ -61,7 +61,7 @@ export class Children {
   }
 
   private describe(object: KubeObject, retain: boolean): Child {
-    const { sources, client, manager } = this.workspace;
+    const { sources, client, manager } = this.dependencies;
     const { informer } = sources.of(object);
     const namespace = informer.spec.type.namespaced
       ? (object.metadata.namespace ?? this.owner.metadata.namespace)
@@ -86,8 +86,8 @@ export class Children {
     try {
       const stored = live ? await updateChild(child, live) : await createChild(child);
       if (stored) {
-        this.workspace.wrote(informer, stored);
-        this.workspace.log[live ? 'info' : 'debug'](`${live ? 'Updated' : 'Created'} ${displayName(desired)}`);
+        this.dependencies.wrote(informer, stored);
+        this.dependencies.log[live ? 'info' : 'debug'](`${live ? 'Updated' : 'Created'} ${displayName(desired)}`);
         return stored;
       }
     } catch (error) {

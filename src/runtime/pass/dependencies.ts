@@ -6,7 +6,7 @@ import type { Logger } from '../process/log';
 import type { Tracker } from '../cache/reader';
 
 /** What the controller loop lends to one pass. */
-export interface Workspace {
+export interface PassDependencies {
   readonly client: KubeClient;
   readonly manager: string;
   readonly sources: Sources;

@@ -5,7 +5,7 @@ import type { KubeObject } from '../../core/objects';
 import { isApiError } from '../../kube/errors';
 import { timestamp } from '../../core/time';
 import { conditionsOf } from './conditions';
-import type { Workspace } from './dependencies';
+import type { PassDependencies } from './dependencies';
 
 export interface EventNote {
   readonly type: 'Normal' | 'Warning';
@@ -28,7 +28,7 @@ export class Events {
   private pending: EventNote[] = [];
 
   constructor(
-    private readonly workspace: Workspace,
+    private readonly dependencies: PassDependencies,
     private readonly saidByLastPass: ReadonlySet<string> | undefined,
   ) {}
 
@@ -48,13 +48,13 @@ export class Events {
         if (!this.said.has(name) && !this.saidByLastPass?.has(name)) await this.send(name, note, object, statusChanged);
         this.said.add(name);
       } catch (error) {
-        this.workspace.log.warn(`Could not record the Event ${note.reason}`, { error: messageOf(error) });
+        this.dependencies.log.warn(`Could not record the Event ${note.reason}`, { error: messageOf(error) });
       }
     }
   }
 
   private async send(name: string, note: EventNote, object: KubeObject, statusChanged: boolean): Promise<void> {
-    const { client, manager, now } = this.workspace;
+    const { client, manager, now } = this.dependencies;
     const { apiVersion, kind, metadata } = object;
     const key = { name, namespace: metadata.namespace ?? 'default' };
     if (!statusChanged) {

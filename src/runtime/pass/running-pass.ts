@@ -9,7 +9,7 @@ import type { Events } from './events';
 import type { Logger } from '../process/log';
 import type { ChildOptions, Pass, PruneOptions } from './pass';
 import { CacheReader } from '../cache/reader';
-import type { Workspace } from './dependencies';
+import type { PassDependencies } from './dependencies';
 
 export type Served = KubeObject & { status?: object };
 
@@ -25,17 +25,17 @@ export class RunningPass extends CacheReader implements Pass<Served> {
 
   constructor(
     public object: Served,
-    private readonly workspace: Workspace,
+    private readonly dependencies: PassDependencies,
     private readonly events: Events,
   ) {
-    super(() => workspace.sources, object.metadata.namespace, workspace.track);
-    ({ now: this.now, log: this.log, client: this.client, signal: this.signal } = workspace);
+    super(() => dependencies.sources, object.metadata.namespace, dependencies.track);
+    ({ now: this.now, log: this.log, client: this.client, signal: this.signal } = dependencies);
     this.status = object.status ?? {};
-    this.children = new Children(object, this, workspace);
+    this.children = new Children(object, this, dependencies);
   }
 
   get mayPutOffStatus(): boolean {
-    return this.workspace.isFirstInBacklog && isSameStatus(this.object.status, {});
+    return this.dependencies.isFirstInBacklog && isSameStatus(this.object.status, {});
   }
 
   apply<Child extends KubeObject>(children: readonly Child[], options?: ChildOptions): Promise<Child[]> {
@@ -57,9 +57,9 @@ export class RunningPass extends CacheReader implements Pass<Served> {
     options?: WriteOptions,
   ): Promise<T> {
     const stored = await this.client.patch(type, ref, patch, options);
-    const source = this.workspace.sources.find(type);
+    const source = this.dependencies.sources.find(type);
     // A subresource such as `scale` answers with a kind of its own.
-    if (source && stored.kind === type.kind && !options?.dryRun) this.workspace.wrote(source.informer, stored);
+    if (source && stored.kind === type.kind && !options?.dryRun) this.dependencies.wrote(source.informer, stored);
     return stored;
   }
 
@@ -98,9 +98,9 @@ export class RunningPass extends CacheReader implements Pass<Served> {
   }
 
   async setFinalizers(finalizers: readonly string[]): Promise<void> {
-    const { informer } = this.workspace.served;
+    const { informer } = this.dependencies.served;
     const patch = { metadata: { resourceVersion: this.object.metadata.resourceVersion, finalizers } };
-    this.object = this.workspace.wrote(informer, await this.client.patch(informer.spec.type, this.object, patch));
+    this.object = this.dependencies.wrote(informer, await this.client.patch(informer.spec.type, this.object, patch));
   }
 
   /**
@@ -108,7 +108,7 @@ export class RunningPass extends CacheReader implements Pass<Served> {
    * status does, since this pass then decided on outdated facts.
    */
   private async writeStatus(): Promise<void> {
-    const { informer } = this.workspace.served;
+    const { informer } = this.dependencies.served;
     let { resourceVersion } = this.object.metadata;
     for (let attempt = 0; ; attempt++) {
       const patch = [
@@ -117,7 +117,7 @@ export class RunningPass extends CacheReader implements Pass<Served> {
       ];
       try {
         const stored = await this.client.patch(informer.spec.type, this.object, patch, { subresource: 'status' });
-        const cached = this.workspace.wrote<Served>(informer, stored);
+        const cached = this.dependencies.wrote<Served>(informer, stored);
         // After an edit, the pass keeps to the spec and generation that it began with.
         this.object = attempt === 0 ? cached : { ...this.object, status: cached.status };
         this.status = cached.status ?? {};

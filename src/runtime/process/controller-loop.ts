@@ -14,16 +14,16 @@ import { WorkQueue } from './queue';
 import type { OperatorContext } from '../reconciler';
 import { RunningPass } from '../pass/running-pass';
 import { controllerOf } from '../../kube/ssa/stamp';
-import { Subject } from '../pass/subject';
+import { ObjectState } from '../pass/object-state';
 import { namespacesOf } from '../cache/watch-plan';
-import type { Workspace } from '../pass/dependencies';
+import type { PassDependencies } from '../pass/dependencies';
 
 const DEFAULT_CONCURRENCY = 16;
 
 /** Runs one controller: turns changes in the cache into keys, and keys into passes. */
 export class ControllerLoop {
   readonly queue: WorkQueue;
-  private readonly subjects = new Map<string, Subject>();
+  private readonly states = new Map<string, ObjectState>();
   private readonly accesses: readonly WatchedAccess[];
   private readonly sources: Sources;
   private readonly served: Source;
@@ -99,14 +99,14 @@ export class ControllerLoop {
     this.queue.start();
     this.wake();
     // Objects that went while another replica led are still remembered here.
-    for (const key of this.subjects.keys()) this.queue.add(key);
+    for (const key of this.states.keys()) this.queue.add(key);
   }
 
   private notify(object: ObjectKey, version?: string): void {
     if (this.namespaces && !this.namespaces.includes(object.namespace!)) return;
     const key = storeKey(object);
-    const subject = this.subjects.get(key);
-    if (subject) subject.notify(version);
+    const state = this.states.get(key);
+    if (state) state.notify(version);
     else this.queue.add(key);
   }
 
@@ -123,32 +123,32 @@ export class ControllerLoop {
     const object = this.served.informer.store.get(key);
     if (!object) return this.forget(key);
     if (!this.term) return done;
-    const subject = this.subjects.get(key) ?? new Subject(() => this.queue.add(key));
-    this.subjects.set(key, subject);
+    const state = this.states.get(key) ?? new ObjectState(() => this.queue.add(key));
+    this.states.set(key, state);
 
     const began = performance.now();
-    const workspace = this.workspaceFor(object, subject, this.term.signal);
-    const events = new Events(workspace, subject.events);
-    subject.beginPass();
-    const outcome = await runPass(this.controller, new RunningPass(object, workspace, events));
-    subject.endPass();
+    const dependencies = this.workspaceFor(object, state, this.term.signal);
+    const events = new Events(dependencies, state.events);
+    state.beginPass();
+    const outcome = await runPass(this.controller, new RunningPass(object, dependencies, events));
+    state.endPass();
     // A failed pass may not have got as far as what it says each time.
-    if (outcome.kind !== 'retry' || events.said.size > 0) subject.events = events.said;
+    if (outcome.kind !== 'retry' || events.said.size > 0) state.events = events.said;
 
     this.metrics.passed(outcome, waitedMs, performance.now() - began);
     if ('message' in outcome) {
-      workspace.log.error('Reconciler error', { error: outcome.message, retry: outcome.kind === 'retry' });
+      dependencies.log.error('Reconciler error', { error: outcome.message, retry: outcome.kind === 'retry' });
     }
     return outcome;
   }
 
   private forget(key: string): Outcome {
-    this.subjects.get(key)?.unsubscribe();
-    if (this.subjects.delete(key)) this.controller.onGone?.(parseStoreKey(key));
+    this.states.get(key)?.unsubscribe();
+    if (this.states.delete(key)) this.controller.onGone?.(parseStoreKey(key));
     return done;
   }
 
-  private workspaceFor({ metadata }: KubeObject, subject: Subject, signal: AbortSignal): Workspace {
+  private workspaceFor({ metadata }: KubeObject, state: ObjectState, signal: AbortSignal): PassDependencies {
     const { client, manager, clock } = this.operator;
     return {
       client,
@@ -158,11 +158,11 @@ export class ControllerLoop {
       served: this.served,
       owned: this.owned,
       now: clock.now(),
-      isFirstInBacklog: !subject.events && this.queue.depth > this.concurrency,
+      isFirstInBacklog: !state.events && this.queue.depth > this.concurrency,
       log: this.log.with({ namespace: metadata.namespace, name: metadata.name, reconcileID: randomUUID() }),
-      track: (source, indexer, value) => subject.read(source, indexer, value),
+      track: (source, indexer, value) => state.read(source, indexer, value),
       wrote(informer, stored) {
-        subject.wrote(stored.metadata.resourceVersion!);
+        state.wrote(stored.metadata.resourceVersion!);
         return informer.remember(stored);
       },
     };

@@ -8,7 +8,7 @@ import { ifFound, isApiError } from '../../kube/errors';
 import { collectionPath, objectPath, type ObjectKey } from '../../kube/paths';
 import type { Logger } from './log';
 
-export interface Candidacy {
+export interface LeaderElectionOptions {
   readonly client: KubeClient;
   readonly lease: ObjectKey;
   readonly holder: string;
@@ -25,7 +25,7 @@ export class LeaderElection {
   private leadsUntil = 0;
   private announced = false;
 
-  constructor(private readonly candidacy: Candidacy) {}
+  constructor(private readonly options: LeaderElectionOptions) {}
 
   /** Ends well before another replica may take over, also if this process was frozen meanwhile. */
   get isLeading(): boolean {
@@ -34,7 +34,7 @@ export class LeaderElection {
 
   /** Campaigns and renews until the signal is aborted, and then gives the Lease up. */
   async run(signal: AbortSignal): Promise<void> {
-    const { durationSeconds, log } = this.candidacy;
+    const { durationSeconds, log } = this.options;
     while (!signal.aborted) {
       try {
         await this.campaign();
@@ -52,7 +52,7 @@ export class LeaderElection {
   }
 
   private async campaign(): Promise<void> {
-    const { holder, durationSeconds } = this.candidacy;
+    const { holder, durationSeconds } = this.options;
     await this.observe();
     const spec = this.lease?.spec ?? {};
     const isOurs = spec.holderIdentity === holder;
@@ -76,18 +76,18 @@ export class LeaderElection {
   }
 
   private async observe(): Promise<void> {
-    const lease = await ifFound(this.request('GET', objectPath(LEASE, this.candidacy.lease)));
+    const lease = await ifFound(this.request('GET', objectPath(LEASE, this.options.lease)));
     if (lease?.metadata.resourceVersion !== this.lease?.metadata.resourceVersion) this.changedAt = performance.now();
     this.lease = lease;
   }
 
   private async release(): Promise<void> {
-    if (this.lease?.spec?.holderIdentity !== this.candidacy.holder) return;
+    if (this.lease?.spec?.holderIdentity !== this.options.holder) return;
     await this.write({ ...this.lease.spec, holderIdentity: '', leaseDurationSeconds: 1, renewTime: microTime() });
   }
 
   private async write(spec: LeaseSpec): Promise<void> {
-    const { lease: key } = this.candidacy;
+    const { lease: key } = this.options;
     this.lease = this.lease
       ? await this.request('PUT', objectPath(LEASE, key), { ...this.lease, spec })
       : await this.request('POST', collectionPath(LEASE, key.namespace), { metadata: key, spec });
@@ -95,14 +95,14 @@ export class LeaderElection {
 
   /** Gives up early enough to try once more within the term. */
   private request(method: string, path: string, body?: object): Promise<Wire<Lease>> {
-    const { client, durationSeconds } = this.candidacy;
+    const { client, durationSeconds } = this.options;
     return client.request({ method, path, body, timeoutMs: (durationSeconds * 1000) / 3, retries: 0 });
   }
 
   private announce(): void {
     if (this.announced === this.isLeading) return;
     this.announced = !this.announced;
-    this.candidacy.onChange(this.announced);
+    this.options.onChange(this.announced);
   }
 }
 

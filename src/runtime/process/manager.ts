@@ -22,7 +22,7 @@ import type { OperatorContext, Reconciler, Task } from '../reconciler';
 import { registerStatusMetrics } from './resource-metrics';
 import { kindId } from '../cache/watch-plan';
 
-export interface Surroundings {
+export interface ManagerDependencies {
   readonly connection: Connection;
   readonly clock: Clock;
   readonly log: Logger;
@@ -52,7 +52,7 @@ export class Manager<S extends Settings = Settings> {
   constructor(
     private readonly reconciler: Reconciler<S>,
     { options, settings }: Configuration<S>,
-    { connection, clock, log }: Surroundings,
+    { connection, clock, log }: ManagerDependencies,
   ) {
     const { manager } = reconciler.identity;
     const { host } = new URL(connection.url);

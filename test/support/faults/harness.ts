@@ -1,5 +1,5 @@
 import { toCrd } from '../../../src/definition/crd';
-import { Slots } from '../../../src/operators/forge/backend/slots';
+import { Semaphore } from '../../../src/operators/forge/backend/semaphore';
 import { ControlPlane } from '../../../src/testing/control-plane';
 import type { StandIn } from '../../../src/testing/kubelet';
 import { upstreamCrds } from '../upstream-crds';
@@ -15,7 +15,7 @@ export const SEED = process.env.KEELSON_FAULT_SEED ?? '1';
 
 /** One control plane, on which runs go side by side. */
 export class Harness {
-  private readonly slots: Slots;
+  private readonly slots: Semaphore;
   private readonly references = new Map<string, Promise<Result>>();
 
   private constructor(
@@ -23,7 +23,7 @@ export class Harness {
     private readonly webhook: StandIn,
     runsAtOnce: number,
   ) {
-    this.slots = new Slots(runsAtOnce);
+    this.slots = new Semaphore(runsAtOnce);
   }
 
   static async start(scenarios: readonly Scenario[], runsAtOnce: number): Promise<Harness> {

@@ -4,7 +4,7 @@ import { isIP } from 'node:net';
 import { messageOf } from '../../../core/errors';
 import { httpRequest, type HttpResponse } from '../../../runtime/http';
 import { describeRefusal, ForgeError } from './errors';
-import { Slots } from './slots';
+import { Semaphore } from './semaphore';
 
 const MAX_CONNECTIONS = 8;
 const IDLE_CONNECTION_MS = 4000;
@@ -26,7 +26,7 @@ export class ForgeClient {
   /** The URL without credentials or a final slash. */
   readonly base: string;
   private readonly agent: http.Agent;
-  private readonly slots = new Slots(MAX_CONNECTIONS);
+  private readonly semaphore = new Semaphore(MAX_CONNECTIONS);
   private failuresInARow = 0;
 
   constructor(
@@ -43,7 +43,7 @@ export class ForgeClient {
 
   /** `path` follows /api/v2/. An empty answer to a write is undefined. */
   async request<T>(method: Method, path: string, body?: object): Promise<T> {
-    const response = await this.slots.use(() => this.exchange(method, path, body));
+    const response = await this.semaphore.use(() => this.exchange(method, path, body));
     this.failuresInARow = 0;
     if (response.ok && response.body.length === 0 && method !== 'GET') return undefined as T;
     return interpret(response, `${method} ${this.base}/api/v2/${path.split('?')[0]}`, body) as T;
@@ -69,7 +69,7 @@ export class ForgeClient {
     } catch (cause) {
       const error = new ForgeError(`${this.base}: ${messageOf(cause)}. Check that it is up and that the URL is right.`);
       // With no connection left that works, those in the queue would wait out the same silence, a few at a time.
-      if (++this.failuresInARow >= MAX_CONNECTIONS) this.slots.turnAway(error);
+      if (++this.failuresInARow >= MAX_CONNECTIONS) this.semaphore.turnAway(error);
       throw error;
     }
   }

@@ -3,7 +3,7 @@ import { displayName } from '../../../core/objects';
 import type { Index } from '../../../kube/store';
 import { defineIndex } from '../../../runtime/controller';
 import type { Pass } from '../../../runtime/pass/pass';
-import { Slots } from '../backend/slots';
+import { Semaphore } from '../backend/semaphore';
 import { CREDENTIAL, FORGE_INSTANCE, INVENTORY, JOB_TEMPLATE, SCHEDULE } from '../declarations';
 import { routeOf } from '../instance/router';
 import type { SyncedResource } from './kind';
@@ -26,7 +26,7 @@ function keepsItsRoute(pass: SyncPass): boolean {
 /** Sees to it that each object of one collection is held by one resource. */
 export class Claims {
   private readonly byObject: Index<SyncedResource>;
-  private readonly turns = new Map<string, Slots>();
+  private readonly turns = new Map<string, Semaphore>();
   /** By uid. Helm leaves the original chart's CRDs as they are, and those drop `status.backend`. */
   private readonly dropped = new Map<string, { backend: string; generation?: number }>();
 
@@ -82,7 +82,7 @@ export class Claims {
 
   /** Keeps two resources that want the same name from both finding it free. */
   async inTurn<T>(name: string, task: () => Promise<T>): Promise<T> {
-    const turn = this.turns.get(name) ?? new Slots(1);
+    const turn = this.turns.get(name) ?? new Semaphore(1);
     this.turns.set(name, turn);
     try {
       return await turn.use(task);

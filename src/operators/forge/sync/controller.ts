@@ -12,7 +12,7 @@ import { refuseInvalid } from './problem';
 import type { References } from './references';
 import { remove } from './remove';
 import { type Failure, failureOf, isSettled, reportFailure, reportInSync } from './report';
-import type { Rhythm } from './rhythm';
+import type { ResyncSchedule } from './resync';
 import { findOwn, sync, type Target } from './sync';
 
 const BUSY_POLL_MS = 2000;
@@ -22,7 +22,7 @@ type SyncPass = Pass<SyncedResource>;
 
 export interface Shared {
   readonly router: Router;
-  readonly rhythm: Rhythm;
+  readonly resync: ResyncSchedule;
   readonly references: References;
   readonly mappings: readonly Mapping[];
   readonly cache: Reader;
@@ -49,20 +49,20 @@ class SyncPasses {
   }
 
   async reconcile(pass: SyncPass): Promise<Outcome> {
-    const { router, rhythm, references } = this.shared;
+    const { router, resync, references } = this.shared;
     const { spec, metadata } = pass.object;
-    const round = rhythm.round();
+    const round = resync.round();
     try {
       refuseInvalid(spec, this.mapping.check);
       references.watch(pass, this.mapping.references(spec));
       const backend = await router.backendOf(pass, pass.object);
       const target = await this.target(pass, backend);
-      if (await this.isUnchanged(target, backend, round)) return after(rhythm.untilEndOf(round));
+      if (await this.isUnchanged(target, backend, round)) return after(resync.untilEndOf(round));
 
       const { status, busy } = await sync(target, await findOwn(target));
       pass.setStatus({ ...status, observedGeneration: metadata.generation });
       reportInSync(pass);
-      return after(busy ? BUSY_POLL_MS : rhythm.untilEndOf(round));
+      return after(busy ? BUSY_POLL_MS : resync.untilEndOf(round));
     } catch (error) {
       return this.fail(pass, failureOf(error));
     }
@@ -120,6 +120,6 @@ class SyncPasses {
     if (final && (backend || !forgeId)) pass.setStatus({ observedGeneration: pass.object.metadata.generation });
     pass.setCondition({ type: 'Synced', status: false, reason: failure.reason, message: failure.message });
     const since = findCondition(pass.status, 'Ready')?.lastTransitionTime;
-    return final ?? after(failure.retryAfterMs ?? this.shared.rhythm.backOff(since));
+    return final ?? after(failure.retryAfterMs ?? this.shared.resync.backOff(since));
   }
 }

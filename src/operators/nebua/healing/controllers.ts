@@ -23,7 +23,7 @@ import {
 import type { Node, Observed, ObservedNode, Pod, Workload } from './observed';
 import { isActive } from './pods';
 import { examine } from './strategies';
-import { type Healing, Treatment } from './treatment';
+import { type Healing, HealingPass } from './healing-pass';
 import { volumeUsage } from './volume-usage';
 
 const USAGE_EVERY_MS = 60_000;
@@ -100,7 +100,7 @@ function healer<T extends KubeObject>(
       const memory = memoryOf(object);
       const observed = await observer.observe(pass, memory);
       const findings = memory.date(examine(observed, now), now);
-      const outcome = await new Treatment(pass, declaration.serves.type, healing).run(observed, findings);
+      const outcome = await new HealingPass(pass, declaration.serves.type, healing).run(observed, findings);
       if (!observer.isPolled?.(object)) return outcome;
       return after(Math.min(USAGE_EVERY_MS, outcome.kind === 'after' ? outcome.ms : Infinity));
     },

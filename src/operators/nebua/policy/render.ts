@@ -20,7 +20,7 @@ export interface PolicyFacts {
 type ResourceRule = NamedRuleWithOperations & { resources: string[]; scope: string };
 
 /** One rule, as admission needs it. Resources are written as kubectl writes them: `deployments.apps`. */
-interface Judgement {
+interface AdmissionRule {
   readonly cel: string;
   readonly message: string;
   readonly resources: readonly string[] | 'all';
@@ -52,7 +52,7 @@ const VARIABLES: Variable[] = Object.entries({
 
 export function renderPolicy({ metadata: { name }, spec }: NebuaPolicy, facts: PolicyFacts): KubeObject[] {
   const metadata = { name: `nebua-${name}` };
-  const judgements = spec.rules.map(judgementOf);
+  const admissionRules = spec.rules.map(admissionRuleOf);
   const policy: ObjectOf<typeof ADMISSION_POLICY> = {
     apiVersion: 'admissionregistration.k8s.io/v1',
     kind: 'ValidatingAdmissionPolicy',
@@ -60,13 +60,13 @@ export function renderPolicy({ metadata: { name }, spec }: NebuaPolicy, facts: P
     spec: {
       failurePolicy: 'Fail',
       matchConstraints: {
-        resourceRules: resourceRules(judgements),
+        resourceRules: resourceRules(admissionRules),
         // Whatever a policy says, it can be changed or deleted.
         excludeResourceRules: [resourceRule(POLICY.group, [POLICY.plural], ['*'])],
       },
       matchConditions: exemptions(spec, facts),
       variables: VARIABLES,
-      validations: judgements.map(validationOf),
+      validations: admissionRules.map(validationOf),
     },
   };
   const binding: ObjectOf<typeof ADMISSION_BINDING> = {
@@ -78,7 +78,7 @@ export function renderPolicy({ metadata: { name }, spec }: NebuaPolicy, facts: P
   return [policy, binding];
 }
 
-function judgementOf(rule: PolicyRule): Judgement {
+function admissionRuleOf(rule: PolicyRule): AdmissionRule {
   // The API server refuses a message of several lines.
   const say = (fallback = ''): string => `${rule.name}: ${rule.message ?? fallback}`.replace(/\s+/g, ' ').trim();
   if (rule.expression) {
@@ -95,19 +95,19 @@ function judgementOf(rule: PolicyRule): Judgement {
   return { cel, message: say(message), resources: 'all' };
 }
 
-function validationOf({ cel, message, resources }: Judgement): Validation {
+function validationOf({ cel, message, resources }: AdmissionRule): Validation {
   const guard = resources === 'all' ? '' : `object == null || !(variables.resource in ${literal(resources)}) || `;
   return { expression: guard + cel, message };
 }
 
-function resourceRules(judgements: readonly Judgement[]): ResourceRule[] {
-  const named = new Set(judgements.flatMap(({ resources }) => (resources === 'all' ? [] : resources)));
+function resourceRules(admissionRules: readonly AdmissionRule[]): ResourceRule[] {
+  const named = new Set(admissionRules.flatMap(({ resources }) => (resources === 'all' ? [] : resources)));
   const rules = [...named].map((resource) => {
     const [plural, ...group] = resource.split('.') as [string, ...string[]];
     const resources = resource === 'pods' ? [plural, 'pods/ephemeralcontainers'] : [plural];
     return resourceRule(group.join('.'), resources, ['CREATE', 'UPDATE']);
   });
-  const judgesAll = judgements.some(({ resources }) => resources === 'all');
+  const judgesAll = admissionRules.some(({ resources }) => resources === 'all');
   return judgesAll ? [...rules, resourceRule('*', ['*'], ['UPDATE', 'DELETE'])] : rules;
 }
 

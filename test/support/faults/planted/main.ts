@@ -1,10 +1,10 @@
 import { Installer } from '../../../../src/operators/nebua/addon/installer';
-import { Treatment } from '../../../../src/operators/nebua/healing/treatment';
+import { HealingPass } from '../../../../src/operators/nebua/healing/healing-pass';
 
 export { default } from '../../../../src/operators/nebua/main';
 
-const treatment = Treatment.prototype as any;
-const { store } = treatment;
+const healing = HealingPass.prototype as any;
+const { store } = healing;
 const { apply } = Installer.prototype;
 
 function onFailedApply(handle: (installer: Installer, object: any) => Promise<any>): void {
@@ -16,7 +16,7 @@ function onFailedApply(handle: (installer: Installer, object: any) => Promise<an
 /** Nebua with one mistake, which does no harm until a fault meets it. PLANTED_BUG names it. */
 const BUGS = {
   'acts before it records'() {
-    treatment.store = function (decision, ...rest) {
+    healing.store = function (decision, ...rest) {
       return decision.reason === 'HealingActionStarted' ? this.subject : store.call(this, decision, ...rest);
     };
   },

@@ -3,7 +3,7 @@ import type { Clock } from '../../../runtime/process/clock';
 const SOONEST_RETRY_MS = 1000;
 
 /** When to look again. All resources come back at the start of a round, so that they share one set of lists. */
-export class Rhythm {
+export class ResyncSchedule {
   private readonly start: number;
 
   constructor(

@@ -3,7 +3,7 @@ import type { Source } from '../cache/cache';
 import type { Subscriber } from '../cache/subscriptions';
 
 /** What a controller remembers about one object between passes: what the last pass read, wrote and said. */
-export class Subject implements Subscriber {
+export class ObjectState implements Subscriber {
   /** The names of the last pass's Events; none before this process's first pass. */
   events?: ReadonlySet<string>;
   private subscriptions: (() => void)[] = [];
@@ -24,8 +24,8 @@ export class Subject implements Subscriber {
     this.held = new Set();
   }
 
-  read({ dependencies }: Source, indexer: Indexer, value: string): void {
-    this.subscriptions.push(dependencies.subscribe(indexer, value, this));
+  read({ subscriptions }: Source, indexer: Indexer, value: string): void {
+    this.subscriptions.push(subscriptions.subscribe(indexer, value, this));
   }
 
   wrote(version: string): void {

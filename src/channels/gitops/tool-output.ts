@@ -4,7 +4,7 @@ import type { Files } from './write';
 export const UNITS_FOLDER = 'units';
 
 /** What one GitOps tool needs besides the units' own objects. */
-export interface Glue {
+export interface ToolOutput {
   /** The tool's own files, and the kustomization at the top of the tree. */
   readonly files: Files;
   /** The annotations that tell the tool how to treat an object of a unit. */

@@ -24,8 +24,8 @@ export interface Healing {
   readonly eventNamespaces: readonly string[];
 }
 
-/** One pass over one resource: puts its findings to the gate, and follows the first verdict that is news. */
-export class Treatment {
+/** One pass over one resource: checks each finding against the safety limits, and handles the first that is new. */
+export class HealingPass {
   private readonly subject: KubeObject;
   private readonly state: HealingState;
   private readonly now: number;

@@ -1,5 +1,5 @@
 /** Lets a number of tasks run at once, and the rest in the order in which they came. */
-export class Slots {
+export class Semaphore {
   private running = 0;
   private readonly queue: { admit(): void; refuse(error: Error): void }[] = [];
 
