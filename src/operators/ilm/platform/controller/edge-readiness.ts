@@ -1,6 +1,6 @@
 import { CERTIFICATE, GATEWAY, HTTP_ROUTE, ISSUER } from '../../../../core/foreign-types';
 import { isOfType, type KubeObject } from '../../../../core/objects';
-import type { View } from '../../../../core/view';
+import type { View } from '../../../../core/operator/view';
 import { readSecretKey } from '../../shared/content';
 import { edgeTlsSecret, edgeTlsSource } from '../features';
 import { OWN_GATEWAY } from '../names';
