@@ -22,7 +22,7 @@ import { ControlPlane } from '../../../src/testing/control-plane';
 import { eventually } from '../../../src/testing/eventually';
 import { playKubelet, type StandIn } from '../../../src/testing/kubelet';
 import { type RunningOperator, runOperator } from '../../../src/testing/run-operator';
-import { conditionOf, IlmScene } from '../../support/ilm-scene';
+import { conditionOf, IlmScene } from '../../support/ilm/scene';
 import { describeWith } from '../../support/needs';
 import { upstreamCrds } from '../../support/upstream-crds';
 

@@ -10,9 +10,9 @@ import { POLICY } from '../../../src/operators/nebua/policy/declaration';
 import { eventually } from '../../../src/testing/eventually';
 import { runOperator } from '../../../src/testing/run-operator';
 import { keelson } from '../../support/cli';
-import { IlmScene } from '../../support/ilm-scene';
+import { IlmScene } from '../../support/ilm/scene';
 import { describeWith } from '../../support/needs';
-import { ALL_READY, PlatformRig, RIG_NEEDS, RUNNING } from '../../support/platform-rig';
+import { ALL_READY, PlatformRig, RIG_NEEDS, RUNNING } from '../../support/ilm/platform-rig';
 import { UPSTREAM_KINDS } from '../../support/upstream-operators';
 
 describeWith(RIG_NEEDS, 'status, diff, verify and purge on live Platforms', () => {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { ProxiedRequest } from '../../support/fault-proxy';
+import type { ProxiedRequest } from '../../support/network/fault-proxy';
 import { type Disturbance, isChange, killAfter, NETWORK_FAULTS, together } from '../../support/faults/disturbances';
 import { Harness, HARNESS_NEEDS, SEED } from '../../support/faults/harness';
 import type { Scenario } from '../../support/faults/scenario';

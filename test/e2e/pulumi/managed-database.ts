@@ -2,7 +2,7 @@ import { EVENT, POD, POD_DISRUPTION_BUDGET, RESOURCE_QUOTA } from '../../../src/
 import { CNPG_CLUSTER, CNPG_POOLER } from '../../../src/core/foreign-types';
 import { PLATFORM } from '../../../src/operators/ilm/platform/declaration';
 import { eventually } from '../../../src/testing/eventually';
-import { conditionOf } from '../../support/ilm-scene';
+import { conditionOf } from '../../support/ilm/scene';
 import { DEV_DATABASE, DEV_PLATFORM, PATIENT, type Story } from '../../support/real-controllers/dev-stack';
 
 const { namespace } = DEV_PLATFORM;

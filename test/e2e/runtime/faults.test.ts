@@ -4,7 +4,7 @@ import { ilm } from '../../../src/operators/ilm/definition';
 import { ControlPlane } from '../../../src/testing/control-plane';
 import { eventually } from '../../../src/testing/eventually';
 import { runOperator, type RunningOperator } from '../../../src/testing/run-operator';
-import { FaultProxy } from '../../support/fault-proxy';
+import { FaultProxy } from '../../support/network/fault-proxy';
 import { describeWith } from '../../support/needs';
 
 describeWith(['etcd', 'kube-apiserver'], 'the ilm operator under faults', () => {

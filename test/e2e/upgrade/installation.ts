@@ -3,7 +3,7 @@ import { CONNECTOR } from '../../../src/operators/ilm/connector/declaration';
 import { PLATFORM } from '../../../src/operators/ilm/platform/declaration';
 import { PROXY } from '../../../src/operators/ilm/proxy/declaration';
 import type { TestCluster } from '../../../src/testing/cluster';
-import type { IlmScene } from '../../support/ilm-scene';
+import type { IlmScene } from '../../support/ilm/scene';
 import { issueCertificate } from '../../support/upstream-operators/x509';
 import type { Release } from './release';
 

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { PACKAGE_ROOT } from '../../../src/definition/package';
 import { output } from '../../../src/testing/process';
 import type { runOperator } from '../../../src/testing/run-operator';
-import type { IlmScene } from '../../support/ilm-scene';
+import type { IlmScene } from '../../support/ilm/scene';
 import type { Need } from '../../support/needs';
 import { scratch } from '../../support/scratch';
 
@@ -30,7 +30,7 @@ export interface Release {
 export async function checkOutRelease(): Promise<Release> {
   const folder = scratch();
   const archive = join(folder, 'release.tar');
-  const paths = ['package.json', 'src', 'examples', 'test/support/ilm-scene.ts'];
+  const paths = ['package.json', 'src', 'examples', 'test/support/ilm/scene.ts'];
   await output('git', ['archive', `--output=${archive}`, RELEASED, ...paths], { cwd: PACKAGE_ROOT });
   await output('tar', ['-xf', archive], { cwd: folder });
   symlinkSync(join(PACKAGE_ROOT, 'node_modules'), join(folder, 'node_modules'));

@@ -8,7 +8,7 @@ import { eventually } from '../../../src/testing/eventually';
 import { playKubelet } from '../../../src/testing/kubelet';
 import { type RunningOperator, runOperator } from '../../../src/testing/run-operator';
 import { describeWith } from '../../support/needs';
-import { RIG_NEEDS } from '../../support/platform-rig';
+import { RIG_NEEDS } from '../../support/ilm/platform-rig';
 import { REAL_CERT_MANAGER, runCertManager } from '../../support/real-controllers/cert-manager';
 import { upstreamCrds } from '../../support/upstream-crds';
 import { playTopologyWebhook, playUpstream, UPSTREAM_KINDS } from '../../support/upstream-operators';

@@ -1,4 +1,4 @@
-import type { Fault, FaultProxy, ProxiedRequest } from '../fault-proxy';
+import type { Fault, FaultProxy, ProxiedRequest } from '../network/fault-proxy';
 import type { Random } from '../random';
 
 /** What a disturbance has in its hands, for one step of one run. */

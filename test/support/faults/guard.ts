@@ -1,6 +1,6 @@
 import { SECRET } from '../../../src/core/builtin-types';
 import { displayName, isOfType } from '../../../src/core/objects';
-import type { ProxiedRequest } from '../fault-proxy';
+import type { ProxiedRequest } from '../network/fault-proxy';
 import type { Scenario, Story } from './scenario';
 import { secretValues } from './state';
 

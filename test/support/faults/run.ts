@@ -4,7 +4,7 @@ import { mergePatch } from '../../../src/core/json';
 import { displayName, identityOf } from '../../../src/core/objects';
 import type { TestCluster } from '../../../src/testing/cluster';
 import { type RunningOperator, runOperator } from '../../../src/testing/run-operator';
-import { FaultProxy, type ProxiedRequest } from '../fault-proxy';
+import { FaultProxy, type ProxiedRequest } from '../network/fault-proxy';
 import { Random } from '../random';
 import { type Disturbance, isChange } from './disturbances';
 import { Guard } from './guard';

@@ -1,6 +1,6 @@
 import { eventually } from '../../../src/testing/eventually';
 import type { RunningOperator } from '../../../src/testing/run-operator';
-import type { Fault, FaultProxy, ProxiedRequest } from '../fault-proxy';
+import type { Fault, FaultProxy, ProxiedRequest } from '../network/fault-proxy';
 import type { Random } from '../random';
 import type { Disturbance } from './disturbances';
 

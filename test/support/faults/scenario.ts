@@ -5,7 +5,7 @@ import type { Operator } from '../../../src/definition/operator';
 import { PACKAGE_ROOT } from '../../../src/definition/package';
 import type { TestCluster } from '../../../src/testing/cluster';
 import { readObjects } from '../../../src/yaml/files';
-import type { FaultProxy } from '../fault-proxy';
+import type { FaultProxy } from '../network/fault-proxy';
 
 /** Stands for the run's namespace wherever it appears. A cluster-scoped object has it in its name. */
 export const HERE = 'this-run';

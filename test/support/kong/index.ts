@@ -8,7 +8,7 @@ import { text } from 'node:stream/consumers';
 import { eventually } from '../../../src/testing/eventually';
 import { freePort, Server } from '../../../src/testing/process';
 import { parseDocuments } from '../../../src/yaml/parse';
-import { containerOf, envOf, find } from '../platforms';
+import { containerOf, envOf, find } from '../ilm/platforms';
 
 /** Kong is not to be had, so Debian's nginx runs a Platform's routes, Lua and log format as Kong would. */
 

@@ -5,7 +5,7 @@ import { CNPG_CLUSTER, CNPG_DATABASE } from '../../../src/core/foreign-types';
 import { ilm } from '../../../src/operators/ilm/definition';
 import { PLATFORM, platformDeclaration } from '../../../src/operators/ilm/platform/declaration';
 import { eventually } from '../../../src/testing/eventually';
-import { conditionOf } from '../ilm-scene';
+import { conditionOf } from '../ilm/scene';
 import { RealControllers } from '.';
 
 export const DEV_PLATFORM = { namespace: 'ilm', name: 'ilm' };

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { selectUpstream } from '../../../src/upstream/select';
 import { UpstreamStore } from '../../../src/upstream/store';
 import { scratch } from '../../support/scratch';
-import { NO_PROXIES, serve } from './file-server';
+import { NO_PROXIES, serve } from '../../support/network/file-server';
 
 const MANIFEST = 'apiVersion: v1\nkind: Namespace\nmetadata: {name: from-upstream}\n';
 const DIGEST = createHash('sha256').update(MANIFEST).digest('hex');

@@ -1,5 +1,5 @@
 import { forge } from '../../../../src/operators/forge/definition';
-import { FaultProxy } from '../../fault-proxy';
+import { FaultProxy } from '../../network/fault-proxy';
 import { ForgeDouble } from '../../forge/double';
 import { LINKS } from '../../forge/links';
 import { MODELS } from '../../forge/models';

@@ -2,7 +2,7 @@ import { DEPLOYMENT, POD } from '../../../../src/core/builtin-types';
 import { nebua } from '../../../../src/operators/nebua/definition';
 import { readyStatus, repeat } from '../../../../src/testing/kubelet';
 import { crashing } from '../../../cluster/nebua/scene';
-import type { ProxiedRequest } from '../../fault-proxy';
+import type { ProxiedRequest } from '../../network/fault-proxy';
 import { object, workloadSpec } from '../../nebua';
 import { HERE, type Scenario, secret } from '../scenario';
 

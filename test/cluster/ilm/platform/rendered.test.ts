@@ -1,0 +1,166 @@
+import { DEPLOYMENT, POD } from '../../../../src/core/builtin-types';
+import * as foreign from '../../../../src/core/foreign-types';
+import { canonicalJson } from '../../../../src/core/json';
+import { CLIENT_AUTH_KINDS } from '../../../../src/operators/ilm/platform/edge/types';
+import { allObjects } from '../../../../src/operators/ilm/platform/render';
+import type { Platform } from '../../../../src/operators/ilm/platform/schema';
+import { computePolicyOf } from '../../../../src/operators/ilm/shared/quota';
+import { ControlPlane } from '../../../../src/testing/control-plane';
+import { eventually } from '../../../../src/testing/eventually';
+import { describeWith } from '../../../support/needs';
+import * as given from '../../../support/ilm/platforms';
+import { imposeQuota } from '../../../support/ilm/quota';
+import { upstreamCrds } from '../../../support/upstream-crds';
+
+const RENDERED_KINDS =
+  /^(CERTIFICATE|ISSUER|CNPG_(CLUSTER|DATABASE|POOLER|SCHEDULED_BACKUP)|RABBITMQ_.*|KEYCLOAK.*|GATEWAY|HTTP_ROUTE|OPENSHIFT_ROUTE|SERVICE_MONITOR)$/;
+
+describeWith(['etcd', 'kube-apiserver'], 'rendered objects, on a real API server', () => {
+  let cluster: ControlPlane;
+  let namespace: string;
+  /** Most objects are the same for many samples. */
+  const tried = new Set<string>();
+  const isNew = (object: unknown) => tried.size < tried.add(canonicalJson(object)).size;
+
+  beforeAll(async () => {
+    const types = Object.entries(foreign).flatMap(([name, type]) => (RENDERED_KINDS.test(name) ? [type] : []));
+    cluster = await ControlPlane.start({
+      crds: upstreamCrds(...types, ...CLIENT_AUTH_KINDS.traefik),
+      controllers: false,
+    });
+    namespace = await cluster.namespace('platform', { 'pod-security.kubernetes.io/enforce': 'restricted' });
+  });
+  afterAll(() => cluster?.stop());
+
+  const inNamespace = (platform: Platform) => ({ ...platform, metadata: { ...platform.metadata, namespace } });
+
+  const createPod = (spec: any) =>
+    cluster.client.create(
+      POD,
+      { apiVersion: 'v1', kind: 'Pod', metadata: { name: 'pod', namespace }, spec },
+      { dryRun: true, strict: true },
+    );
+
+  function podOf({ kind, spec }: any) {
+    if (kind !== 'Keycloak') return spec?.template?.spec;
+    const pod = spec.unsupported.podTemplate.spec;
+    return { ...pod, serviceAccountName: 'core', containers: [{ ...pod.containers[0], image: 'keycloak' }] };
+  }
+
+  async function expectAccepted(platform: Platform) {
+    const objects = given.preview(inNamespace(platform)).filter(isNew);
+    await cluster.apply(objects.filter(({ kind }) => kind === 'ServiceAccount'));
+    const stored = await cluster.apply(objects, { dryRun: true });
+    // The server changes and prunes nothing, so the reconciler will see no drift.
+    const comparable = ({ stringData, metadata, ...object }: any) => object;
+    expect(stored.map(comparable)).toMatchObject(objects.map(comparable));
+    for (const pod of objects.map(podOf).filter(Boolean)) await eventually(() => createPod(pod), { timeoutMs: 10_000 });
+  }
+
+  test.each(given.ownSamples())('%s is accepted strictly, and its pods under `restricted`', (_, platform) =>
+    expectAccepted(platform),
+  );
+
+  describeWith(['reference'], "the original's samples", () => {
+    test('are too', async () => {
+      for (const [, platform] of given.referenceSamples()) await expectAccepted(platform);
+    });
+  });
+
+  describe('under a compute quota', () => {
+    /** The containers that upstream operators make of a resource, as far as the resource decides them. */
+    function causedPod({ kind, spec }: any, objects: any[]): any {
+      const keycloak = objects.find((object) => object.kind === 'Keycloak')?.spec.unsupported.podTemplate.spec;
+      const { requests, limits } = spec?.resources ?? {};
+      if (kind === 'Keycloak' || kind === 'KeycloakRealmImport') {
+        const resources = { requests: { memory: '1700Mi', ...requests }, limits: { memory: '2Gi', ...limits } };
+        return { ...keycloak, containers: [{ resources }, ...keycloak.containers.slice(1)] };
+      }
+      if (kind === 'Cluster' || kind === 'RabbitmqCluster') return { containers: [{ resources: spec.resources }] };
+      return spec?.template?.spec ?? (kind === 'Pooler' ? { containers: [{}] } : undefined);
+    }
+
+    async function refusedKinds(platform: Platform, limited: string, policy?: any): Promise<string[]> {
+      const secrets = new Proxy({}, { get: () => ({}) });
+      const objects = allObjects(given.renderWith(platform, { policy, secrets }));
+      const refused: string[] = [];
+      for (const object of objects) {
+        const pod = causedPod(object, objects);
+        if (!pod) continue;
+        const bare = (prefix: string, containers = []) =>
+          containers.map(({ resources }, index) => ({ name: prefix + index, image: 'any', resources }));
+        const spec = { initContainers: bare('init', pod.initContainers), containers: bare('main', pod.containers) };
+        await cluster.client
+          .create(
+            POD,
+            { apiVersion: 'v1', kind: 'Pod', metadata: { name: 'pod', namespace: limited }, spec },
+            { dryRun: true },
+          )
+          .catch((error) => refused.push(error.message.includes('failed quota') ? object.kind : error.message));
+      }
+      return [...new Set(refused)].sort();
+    }
+
+    test('every pod is admitted, with a LimitRange too', async () => {
+      const limited = await cluster.namespace('limited');
+      await cluster.apply([
+        { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'default', namespace: limited } },
+      ]);
+      const objects: any[] = [await imposeQuota(cluster, limited)];
+      const view: any = { list: (type) => objects.filter(({ kind }) => kind === type.kind) };
+      const [, everything] = given.ownSamples().find(([name]) => name === 'every feature')!;
+      const kinds = ['Cluster', 'Deployment', 'Keycloak', 'KeycloakRealmImport', 'Pooler', 'StatefulSet'];
+      await eventually(async () => expect(await refusedKinds(everything, limited)).toEqual(kinds));
+
+      const resources = { requests: { memory: '6Gi' } };
+      const partly = given.platformWith(given.MANAGED_BROKER, {
+        core: { resources },
+        messaging: { managed: { resources } },
+      });
+      for (const platform of [everything, partly])
+        expect(await refusedKinds(platform, limited, computePolicyOf(view))).toEqual([]);
+
+      const limits = [{ type: 'Container', min: { cpu: '250m' }, max: { memory: '2Gi' } }];
+      const range = {
+        apiVersion: 'v1',
+        kind: 'LimitRange',
+        metadata: { name: 'range', namespace: limited },
+        spec: { limits },
+      };
+      objects.push(...(await cluster.apply([range])));
+      expect(await refusedKinds(everything, limited, computePolicyOf(view))).toEqual([]);
+    });
+  });
+
+  describeWith(['upstream'], 'with the real CRDs', () => {
+    test('the server does refuse an unknown field', async () => {
+      const [queue] = given
+        .preview(inNamespace(given.platformWith(given.MANAGED_BROKER)))
+        .filter(({ kind }) => kind === 'Queue');
+      await expect(cluster.apply([{ ...queue, spec: { ...queue.spec, typo: 1 } }], { dryRun: true })).rejects.toThrow(
+        'typo',
+      );
+    });
+  });
+
+  test('the server does refuse an unhardened pod', async () => {
+    await expect(createPod({ serviceAccountName: 'core', containers: [{ name: 'a', image: 'a' }] })).rejects.toThrow(
+      'PodSecurity',
+    );
+  });
+
+  test("core's strategy can be changed in both directions by server-side apply", async () => {
+    for (const [replicas, type] of [
+      [2, 'RollingUpdate'],
+      [1, 'Recreate'],
+      [2, 'RollingUpdate'],
+    ] as const) {
+      const core = given.find(
+        given.preview(inNamespace(given.platformWith({ core: { replicas } }))),
+        'Deployment',
+        'core',
+      );
+      expect((await cluster.client.apply(DEPLOYMENT, core)).spec!.strategy!.type).toBe(type);
+    }
+  });
+});

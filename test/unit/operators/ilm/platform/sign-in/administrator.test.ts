@@ -1,0 +1,203 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { loadStack, stackNames } from '../../../../../../src/environment/stacks';
+import { PACKAGE_ROOT } from '../../../../../../src/definition/package';
+import { admit } from '../../../../../../src/definition/validation/admit';
+import { standingOf } from '../../../../../../src/operators/ilm/platform/sign-in/administrator';
+import { reportAdminCertificate } from '../../../../../../src/operators/ilm/platform/controller/admin-certificate';
+import { checkLogins } from '../../../../../../src/operators/ilm/platform/controller/sign-in';
+import { edgeTrust } from '../../../../../../src/operators/ilm/platform/edge/trust';
+import * as features from '../../../../../../src/operators/ilm/platform/features';
+import { platformKind } from '../../../../../../src/operators/ilm/platform/kind';
+import { needsOf } from '../../../../../../src/operators/ilm/platform/needs';
+import {
+  certificatesIn,
+  endOf,
+  fingerprintOf,
+  trustedUntil,
+} from '../../../../../../src/operators/ilm/platform/sign-in/x509';
+import { fillTemplate } from '../../../../../../src/scaffold/template';
+import { readObjects } from '../../../../../../src/yaml/files';
+import { IlmCore } from '../../../../../support/ilm/core';
+import * as given from '../../../../../support/ilm/platforms';
+import { scratch } from '../../../../../support/scratch';
+import { issueCertificate } from '../../../../../support/upstream-operators/x509';
+
+const { find, platformWith, renderWith } = given;
+const inDays = (days: number) => new Date(Date.now() + days * 864e5);
+const authority = (commonName: string, days: number, parent?) =>
+  issueCertificate({ commonName, isCA: true, notAfter: inDays(days) }, parent);
+const root = authority('ca', 100);
+const admin = issueCertificate({ commonName: 'admin', notAfter: inDays(50) }, root);
+
+describe('someone can sign in to', () => {
+  const ofProject = (project: string, label: string) =>
+    stackNames(project).map((name) => [`${label} ${name}`, loadStack(name, project).environment.resources] as const);
+  const examples = readdirSync(join(PACKAGE_ROOT, 'examples'))
+    .filter((file) => file.endsWith('.yaml'))
+    .map((file) => [file, readObjects(join(PACKAGE_ROOT, 'examples', file)).map(({ object }) => object)] as const);
+  const shipped = [
+    ...ofProject(PACKAGE_ROOT, 'the stack'),
+    ...ofProject(scratch(fillTemplate('ilm-stack', {})), "init's stack"),
+    ...examples,
+  ].flatMap(([name, objects]) =>
+    (objects as any[]).filter(({ kind }) => kind === 'Platform').map((object) => [name, object] as const),
+  );
+
+  test('at least the eight Platforms that are shipped today', () => expect(shipped.length).toBeGreaterThanOrEqual(8));
+
+  test.each(shipped)('%s', async (_, object) => {
+    const platform: any = admit(platformKind, object).resource;
+    const { spec } = platform;
+    // The user has supplied what the Platform asks for, and cert-manager has done its part.
+    const pems = { 'ca.crt': root.cert, 'tls.crt': admin.cert };
+    const secrets = Object.fromEntries([
+      ...needsOf(platform).inputs!.map(({ name, keys }) => [
+        name,
+        Object.fromEntries(keys.map((key) => [key, pems[key] ?? 'x'])),
+      ]),
+      ...['ca-keypair', 'admin-ca-keypair', 'admin-certificate-secret'].map((name) => [name, pems]),
+    ]);
+    const rendered = renderWith(platform, { secrets });
+    const auth = given.containerOf(rendered.workloads, 'auth');
+    const [certificate, password] = [features.adminCertificate(spec), features.adminPassword(spec)];
+    expect(certificate ?? password).toBeDefined();
+    expect([spec.edge.enabled, features.frontendUrl(spec)]).toEqual([true, expect.any(String)]);
+
+    if (password) {
+      expect(given.envOf(auth).AUTH_CREATE_UNKNOWN_USERS).toBe('true');
+      expect((rendered.realmImport[0] as any).spec.realm.clients[0].redirectUris).toHaveLength(1);
+    }
+    if (!certificate) return;
+    expect(edgeTrust({ spec }).obstacle).toBeUndefined();
+    const { volumes } = find(rendered.workloads, 'Deployment', 'auth').spec.template.spec;
+    const { secretName } = volumes.find(({ name }) => name === 'trusted-certificates-volume').secret;
+    const composed = find(rendered.secrets, 'Secret', secretName);
+    const ilm = await IlmCore.start();
+    ilm.trusted = composed ? atob(composed.data['ca.crt']) : secrets[secretName]['ca.crt'];
+    const script = find(rendered.configMaps, 'ConfigMap', `${platform.metadata.name}-core-scripts`).data[
+      'register-admin.sh'
+    ];
+    await ilm.runScript(script, { ADMIN_CERT: secrets[certificate.secret][certificate.key] }).finally(() => ilm.stop());
+    expect(ilm.signIn(admin.cert)).toMatchObject({ roles: ['superadmin'] });
+  });
+});
+
+describe('a chain', () => {
+  const intermediate = authority('intermediate', 20, root);
+  const leaf = issueCertificate({ commonName: 'admin', notAfter: inDays(50) }, intermediate);
+  const [impostor, read] = [authority('ca', 100), ({ cert }) => certificatesIn(cert)[0]!];
+
+  test.each([
+    ['ends with its leaf', admin, [impostor, root], admin],
+    ['ends with an intermediate that expires first', leaf, [root, intermediate], intermediate],
+    ['needs its root', leaf, [intermediate], undefined],
+    ['needs its intermediate', leaf, [root], undefined],
+    ["needs its CA's key, not only the name", admin, [impostor], undefined],
+    ['may be one certificate that is itself trusted', root, [root], root],
+  ])('%s', (_, certificate, trusted, last) => {
+    expect(trustedUntil(read(certificate), trusted.map(read))).toBe(last ? endOf(read(last)) : 0);
+  });
+});
+
+test("a former CA is trusted until the administrator's certificate from it expires", () => {
+  const current = authority('ca', 7000);
+  const platform = platformWith(given.GENERATED_ADMIN);
+  platform.status = { administrator: { fingerprint: '', notAfter: '', chain: admin.cert + root.cert } };
+  const secrets = { 'admin-ca-keypair': { 'ca.crt': current.cert } };
+  const trustedOn = (day: number) =>
+    atob(
+      find(renderWith(platform, { secrets, now: inDays(day) }).secrets, 'Secret', 'trusted-certificates').data[
+        'ca.crt'
+      ],
+    );
+  expect([trustedOn(49), trustedOn(51)]).toEqual([`${current.cert}\n${root.cert}`, current.cert]);
+});
+
+test.each([
+  ['a new database', -1, { created: -1 }, false, true],
+  ['a reissue that nobody confirmed', -335, { created: -335, revision: 2 }, false, 'Unknown'],
+  ['a kept database', -1, { created: -2 }, false, 'Unknown'],
+  ['a restored database', -1, { created: -1, recovery: {} }, false, 'Unknown'],
+  ['a restored database, when it was asked for', -1, { created: -1, recovery: {} }, true, true],
+  ['a kept database, when it was kept too', 1, { created: -2 }, false, true],
+])(
+  "the administrator's certificate is judged beside %s",
+  (_, day, { created, revision = 1, ...bootstrap }: any, isAskedFor, status) => {
+    const fingerprint = fingerprintOf(certificatesIn(admin.cert)[0]!);
+    const asked = isAskedFor ? { registerAdmin: { certificate: { fingerprint } } } : {};
+    const platform = platformWith(given.MANAGED_DATABASE, given.GENERATED_ADMIN, asked);
+    platform.metadata.creationTimestamp = inDays(day).toISOString();
+    const cluster = { metadata: { creationTimestamp: inDays(created).toISOString() }, spec: { bootstrap } };
+    if (created === day) cluster.metadata.creationTimestamp = platform.metadata.creationTimestamp;
+    const get = ({ kind }) => (kind === 'Cluster' ? cluster : { status: { revision } });
+    const pass = { now: new Date(), status: {}, get, setStatus() {}, setCondition: jest.fn() };
+    const registered = { fingerprint, chain: admin.cert, until: inDays(50).getTime() };
+    reportAdminCertificate({ pass, platform, lookAgainIn() {} } as any, { registered, isDue: false });
+    expect(pass.setCondition.mock.calls).toMatchObject([[{ type: 'AdminCertUsable', status }]]);
+  },
+);
+
+test('a certificate that the release registered counts as registered, even if it is not trusted', () => {
+  const platform = platformWith({ registerAdmin: { enabled: true, certificate: { secretRef: 'own' } } });
+  const core = find(renderWith(platform).workloads, 'Deployment', 'core');
+  const standing = (status: string) =>
+    standingOf({
+      platform: { ...platform, status: { conditions: [{ type: 'RegisteredInCore', status }] } },
+      spec: platform.spec,
+      secret: () => ({ data: { 'tls.crt': admin.cert } }),
+      workload: () => core,
+    } as any);
+  expect(standing('True')).toMatchObject({ registered: { fault: 'untrusted' }, isDue: false });
+  expect(standing('False')).toMatchObject({ registered: undefined, isDue: true });
+});
+
+test("beside the user's issuer, the user's Secret trusted-certificates is not written", () => {
+  const platform = platformWith(given.GENERATED_ADMIN, {
+    common: { trustedCertificates: { secretRef: 'trusted-certificates' } },
+    registerAdmin: { certificate: { issuerRef: { name: 'vault' } } },
+  });
+  expect(find(given.preview(platform), 'Secret', 'trusted-certificates')).toBeUndefined();
+});
+
+test('without a public host, the client has no address at all', () => {
+  const [client] = (renderWith(platformWith(given.MANAGED_KEYCLOAK)).realmImport[0] as any).spec.realm.clients;
+  expect([client.redirectUris, client.webOrigins, client.attributes]).toEqual([[], [], undefined]);
+});
+
+describe('white space', () => {
+  const platform = platformWith(given.MANAGED_KEYCLOAK, given.PROXIES, {
+    common: { trustedCertificates: { secretRef: 'ca' } },
+    core: { secretRefs: [{ name: 'files', type: 'volume', mountPath: '/files', keys: [{ secretKey: 'file' }] }] },
+    registerAdmin: { enabled: true, username: 'admin', password: { enabled: true, secretRef: 'first' } },
+  });
+
+  async function reported(value: string, username = 'admin'): Promise<string[]> {
+    const { inputs } = needsOf(platform);
+    const setCondition = jest.fn();
+    const read = async (_, name: string) => {
+      const keys = inputs!.filter((input) => input.name === name).flatMap(({ keys }) => keys);
+      return { kind: 'Secret', stringData: Object.fromEntries(keys.map((key) => [key, value])) };
+    };
+    const spec = { ...platform.spec, registerAdmin: { ...platform.spec.registerAdmin, username } };
+    const pass = { read, setCondition, event() {}, removeCondition() {} };
+    await checkLogins({ pass, platform: { ...platform, spec } } as any);
+    return /value: (.*)\. Remove/.exec(setCondition.mock.calls[0]?.[0].message)?.[1]!.split(', ') ?? [];
+  }
+
+  test.each(['value\n', 'value\r\n', ' value', '\uFEFFvalue'])(
+    'as in %j is reported for each login and key',
+    async (value) => {
+      expect(await reported(value)).toEqual([
+        ...['db', 'mq'].flatMap((name) => [`key username of Secret ${name}`, `key password of Secret ${name}`]),
+        'key securityApiKey of Secret bootstrap',
+        'key tokenSigningKey of Secret bootstrap',
+        'key password of Secret first',
+      ]);
+    },
+  );
+
+  test('is fine inside a value, and not around a user name', async () => {
+    expect([await reported('two words'), await reported('x', 'admin ')]).toEqual([[], ['spec.registerAdmin.username']]);
+  });
+});
