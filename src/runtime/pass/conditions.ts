@@ -1,11 +1,12 @@
+import type { ConditionTable, ConditionTypeOf, ReasonOf } from '../../core/conditions';
 import type { Condition } from '../../core/objects';
 import { timestamp } from '../../core/time';
 
 /** A condition as a controller states it. The runtime adds the time and the generation. */
-export interface ConditionUpdate {
-  readonly type: string;
+export interface ConditionUpdate<Table extends ConditionTable = ConditionTable> {
+  readonly type: ConditionTypeOf<Table>;
   readonly status: boolean | Condition['status'];
-  readonly reason: string;
+  readonly reason: ReasonOf<Table>;
   readonly message: string;
 }
 
