@@ -40,7 +40,7 @@ export function bundleFileName(operator: Operator): string {
 function build({ name, main }: Operator): { code: Buffer; metafile: Metafile } {
   const entry = `
     import reconciler from ${JSON.stringify(main)};
-    import { runProcess } from './src/runtime/process';
+    import { runProcess } from './src/runtime/process/process';
     runProcess(reconciler);`;
   try {
     const { outputFiles, metafile } = buildSync({
