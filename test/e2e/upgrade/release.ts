@@ -30,7 +30,8 @@ export interface Release {
 export async function checkOutRelease(): Promise<Release> {
   const folder = scratch();
   const archive = join(folder, 'release.tar');
-  const paths = ['package.json', 'src', 'examples', 'test/support/ilm/scene.ts'];
+  // These paths, and those loaded below, are the release's. They do not follow when today's files move.
+  const paths = ['package.json', 'src', 'examples', 'test/support'];
   await output('git', ['archive', `--output=${archive}`, RELEASED, ...paths], { cwd: PACKAGE_ROOT });
   await output('tar', ['-xf', archive], { cwd: folder });
   symlinkSync(join(PACKAGE_ROOT, 'node_modules'), join(folder, 'node_modules'));
