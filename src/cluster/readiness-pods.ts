@@ -1,6 +1,6 @@
 import type { Deployment } from 'kubernetes-types/apps/v1';
 import type { ContainerStatus, Pod } from 'kubernetes-types/core/v1';
-import type { LabelSelector } from 'kubernetes-types/meta/v1';
+import { selectorText } from '../core/selectors';
 import { POD } from '../core/builtin-types';
 import type { KubeObject } from '../core/objects';
 import type { KubeClient } from '../kube/client';
@@ -34,13 +34,4 @@ function containerTrouble({ state, lastState, restartCount }: ContainerStatus): 
 
 function withMessage({ reason = 'Unknown', message }: { reason?: string; message?: string }): string {
   return message ? `${reason}: ${message.trim()}` : reason;
-}
-
-export function selectorText({ matchLabels = {}, matchExpressions = [] }: LabelSelector): string {
-  const labels = Object.entries(matchLabels).map(([key, value]) => `${key}=${value}`);
-  const expressions = matchExpressions.map(({ key, operator, values }) => {
-    if (values?.length) return `${key} ${operator.toLowerCase()} (${values.join(',')})`;
-    return operator === 'Exists' ? key : `!${key}`;
-  });
-  return [...labels, ...expressions].join(',');
 }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { backoffMs } from '../core/backoff';
 import type { Member, ReadyWhen } from '../environment/graph/types';
 import { messageOf, UserError } from '../core/errors';
 import { displayName, type KubeObject } from '../core/objects';
@@ -43,8 +44,7 @@ export interface WaitOptions {
 }
 
 const FAILURE_GRACE_MS = 10_000;
-const FIRST_PAUSE_MS = 100;
-const LONGEST_PAUSE_MS = 2_000;
+const POLL_BACKOFF = { firstMs: 100, longestMs: 2_000 };
 
 /** Looks once at all that a unit waits for, and changes nothing. Its webhook is tried once the rest is ready. */
 export async function checkUnit(client: KubeClient, { members, findings = [], upstream }: Awaited): Promise<Check[]> {
@@ -65,7 +65,7 @@ export async function waitForUnit(client: KubeClient, unit: Awaited, options: Wa
   const deadline = Date.now() + timeoutMs;
   let lastWithoutFailure = Date.now();
   let reported = '';
-  for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
+  for (let polls = 1; ; polls++) {
     await options.beforeCheck?.().catch((error: unknown) => {
       if (!isTransient(error)) throw error;
     });
@@ -84,7 +84,7 @@ export async function waitForUnit(client: KubeClient, unit: Awaited, options: Wa
     if (Date.now() >= deadline) throw new UserError(`${unit.name} is not ready after ${timeoutMs / 1000} s:${list}`);
     if (list !== reported) onProgress?.(obstacles);
     reported = list;
-    await sleep(pause, undefined, { signal });
+    await sleep(backoffMs(POLL_BACKOFF, polls), undefined, { signal });
   }
 }
 

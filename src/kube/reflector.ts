@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { KubeObject, ResourceType } from '../core/objects';
-import { backoffMs, pause } from './backoff';
+import { jitteredBackoffMs, pause } from '../core/backoff';
 import type { KubeClient, ListOptions } from './client';
 import { isApiError } from './errors';
 import type { ServedKinds } from './served-kinds';
@@ -66,7 +66,7 @@ export class Reflector {
         if (!signal.aborted) this.recover(error);
       }
       failures = performance.now() - began < SHORTEST_WATCH_MS ? failures + 1 : 0;
-      if (failures > 0) await pause(backoffMs(BACKOFF, failures), signal);
+      if (failures > 0) await pause(jitteredBackoffMs(BACKOFF, failures), signal);
     }
   }
 

@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers';
 import type { ResourceType } from '../core/objects';
-import { pause } from './backoff';
+import { pause } from '../core/backoff';
 import type { KubeClient } from './client';
 import { isApiError, isTransient } from './errors';
 

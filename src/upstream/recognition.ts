@@ -1,3 +1,4 @@
+import { parseReference } from '../core/image-reference';
 import type { UpstreamName } from './catalog';
 
 interface KnownImages {
@@ -24,7 +25,7 @@ const IMAGES: Readonly<Record<UpstreamName, KnownImages>> = {
 
 /** The part that an image plays in an upstream operator, if any. */
 export function roleOfImage(name: UpstreamName, image: string): 'controller' | 'helper' | undefined {
-  const repository = image.replace(/(:[^/@]*)?(@.*)?$/, '');
+  const { repository } = parseReference(image);
   const { controller, helpers } = IMAGES[name];
   if (controller.test(repository)) return 'controller';
   return helpers?.test(repository) ? 'helper' : undefined;

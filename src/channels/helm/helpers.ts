@@ -1,6 +1,5 @@
-import { splitReference } from '../../core/operator/site';
 import { type Operator, packageName } from '../../definition/operator';
-import { parseReference } from '../../core/image-reference';
+import { parseReference, splitReference } from '../../core/image-reference';
 import { literal } from './template';
 import { type CommonValue, pathOf, valueAt } from './values';
 

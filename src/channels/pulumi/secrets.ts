@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { encodeSecretData } from '../../core/secret-data';
 import { objectsIn } from '../../environment/graph/members';
 import type { Graph, Member, MissingInput, Unit } from '../../environment/graph/types';
 import { NAMESPACE } from '../../core/builtin-types';
@@ -90,14 +91,13 @@ function secretMembers({ resources }: Graph, values: SecretValues): Member[] {
 }
 
 function secretObject(namespace: string, name: string, entries: Record<string, string>): AnyObject {
-  const data = Object.entries(entries).map(([key, value]) => [key, Buffer.from(value).toString('base64')] as const);
   return {
     apiVersion: 'v1',
     kind: 'Secret',
     metadata: { name, namespace },
     type: TYPES.find(({ keys }) => keys.every((key) => key in entries))?.type ?? 'Opaque',
     // Not stringData, from which server-side apply never removes a key.
-    data: Object.fromEntries(data),
+    data: encodeSecretData(entries),
   };
 }
 

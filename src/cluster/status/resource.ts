@@ -1,4 +1,5 @@
 import type { Deployment } from 'kubernetes-types/apps/v1';
+import { selectorText } from '../../core/selectors';
 import { judge, READY, type Verdict, waiting } from '../../core/health';
 import { shellCommand } from '../../core/shell';
 import { type Condition, displayName, type KubeObject, type ResourceType } from '../../core/objects';
@@ -9,7 +10,7 @@ import { ifFound } from '../../kube/errors';
 import { conditionsOf } from '../../runtime/pass/conditions';
 import { controllerOf } from '../../kube/ssa/stamp';
 import { hasPods, ifAllowed, type LiveResource, ownedTypes } from '../lookup';
-import { podTrouble, selectorText } from '../readiness-pods';
+import { podTrouble } from '../readiness-pods';
 import { inputPrerequisite } from '../verify/prerequisites';
 import { type Branch, branchOf, heading } from './tree';
 

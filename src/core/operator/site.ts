@@ -1,3 +1,5 @@
+import { splitReference } from '../image-reference';
+
 /** Where images are pulled from. An image keeps its path, tag and digest; only its registry is replaced. */
 export interface RegistryMapping {
   /** Stands for every registry that `mirrors` does not name, such as `registry.example.com/mirror`. */
@@ -13,15 +15,6 @@ export interface Site {
   readonly registry?: RegistryMapping;
   /** Leaves user ids to the cluster, and admits its routers. */
   readonly openshift?: boolean;
-}
-
-const DOCKER_HUB = 'docker.io';
-
-/** Reads a reference as container runtimes do: `rabbitmq:4` is `library/rabbitmq:4` on Docker Hub. */
-export function splitReference(image: string): { host: string; path: string } {
-  const [, named = DOCKER_HUB, path = ''] = /^(?:(localhost|[^/]*[.:][^/]*)\/)?(.*)$/s.exec(image)!;
-  const host = named === `index.${DOCKER_HUB}` ? DOCKER_HUB : named;
-  return { host, path: host === DOCKER_HUB && !path.includes('/') ? `library/${path}` : path };
 }
 
 /** The reference that a site pulls in place of `image`. One that is in a mirror already stays. */

@@ -1,9 +1,9 @@
-import type { Secret } from 'kubernetes-types/core/v1';
 import type { OwnerReference } from 'kubernetes-types/meta/v1';
+import { withoutStringData } from '../../core/secret-data';
 import { SECRET } from '../../core/builtin-types';
 import { sha256Of } from '../../core/digest';
 import { canonicalJson } from '../../core/json';
-import { groupOf, isOfType, type KubeObject, type Wire } from '../../core/objects';
+import { groupOf, isOfType, type KubeObject } from '../../core/objects';
 import { guardedAnnotations } from './prune-guard';
 import { isCustomResource } from './respelling';
 import { respellableFields } from './taken-fields';
@@ -38,7 +38,7 @@ export function stampChild<T extends KubeObject>(child: T, { owner, manager, ret
   const given = retain ? guardedAnnotations(child) : child.metadata.annotations;
   const annotations: Record<string, string> = { ...given, ...respellableFields(child), [OWNER]: ownerId(owner) };
   const stamped = {
-    ...(isOfType(child, SECRET) ? withEncodedData(child) : child),
+    ...(isOfType(child, SECRET) ? withoutStringData(child) : child),
     metadata: {
       ...child.metadata,
       labels: { [MANAGED_BY]: manager, ...child.metadata.labels },
@@ -80,10 +80,4 @@ export function belongsTo(live: KubeObject, { owner, manager, retain }: Parentag
 
 function ownerId({ kind, metadata }: KubeObject): string {
   return `${kind}/${metadata.name}`;
-}
-
-/** The server never stores `stringData`, so it could not be compared. */
-function withEncodedData({ stringData = {}, ...secret }: Wire<Secret>): Wire<Secret> {
-  const encoded = Object.entries(stringData).map(([key, text]) => [key, Buffer.from(text).toString('base64')] as const);
-  return { ...secret, data: { ...secret.data, ...Object.fromEntries(encoded) } };
 }

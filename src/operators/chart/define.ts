@@ -1,4 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
+import { selectorText } from '../../core/selectors';
 import { sha256Of } from '../../core/digest';
 import { cacheFolder, writeWhole } from '../../core/files';
 import { pluralOf } from '../../core/names';
@@ -10,7 +11,7 @@ import { helmForImage } from './helm-program';
 import { chartKind } from './kind';
 import { type ChartPlan, type ChartResource, declarationOf, type KindPlan } from './plan';
 import { survey } from './survey';
-import { readWatches, selectorText, type Watch } from './watches';
+import { readWatches, type Watch } from './watches';
 
 export interface ChartOperatorProps extends Partial<
   Pick<Operator, 'displayName' | 'description' | 'version' | 'install' | 'resources'>
@@ -51,7 +52,7 @@ function planKind(watch: Watch, chart: ChartFolder): KindPlan {
     type: resourceType<ChartResource>(`${group}/${version}`, kind, plural),
     chart: chart.pack(),
     overrides: watch.overrideValues ?? {},
-    labelSelector: selectorText(watch),
+    labelSelector: selectorText(watch.selector ?? {}) || undefined,
     ...survey(chart, watch),
     watchChildren: watch.watchDependentResources,
     periodMs: watch.reconcilePeriod || undefined,

@@ -1,4 +1,5 @@
 import { createHmac } from 'node:crypto';
+import { backoffMs } from '../../core/backoff';
 import { UserError } from '../../core/errors';
 import { canonicalJson, type JsonObject } from '../../core/json';
 import { timestamp } from '../../core/time';
@@ -9,8 +10,7 @@ import type { ChartResource, KindPlan, ReleaseStatus } from './plan';
 import { CHART_DIGEST, type History, readHistory, type Release, RELEASE_KIND } from './releases';
 import { valuesOf } from './values';
 
-const FIRST_RETRY_MS = 10_000;
-const LAST_RETRY_MS = 15 * 60_000;
+const BACKOFF = { firstMs: 10_000, longestMs: 15 * 60_000 };
 
 export interface Job {
   readonly pass: Pass<ChartResource>;
@@ -90,7 +90,7 @@ export async function rollOut(
 function recordFailure(job: Job, reason: string, error: UserError): void {
   const { pass } = job;
   const attempts = (standingFailure(job)?.attempts ?? 0) + 1;
-  const delay = Math.min(FIRST_RETRY_MS * 2 ** (attempts - 1), LAST_RETRY_MS);
+  const delay = backoffMs(BACKOFF, attempts);
   const lasting = !(error instanceof HelmError) || error.lasting;
   const retryAt = lasting ? undefined : timestamp(new Date(pass.now.getTime() + delay));
   pass.setStatus({

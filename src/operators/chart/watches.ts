@@ -66,12 +66,3 @@ export function readWatches(path: string): Watch[] {
     throw new UserError(`${path}: lists no kind; add one with "keelson create api --helm-chart"`);
   return watches;
 }
-
-export function selectorText({ selector }: Watch): string | undefined {
-  const equalities = Object.entries(selector?.matchLabels ?? {}).map(([key, value]) => `${key}=${value}`);
-  const expressions = (selector?.matchExpressions ?? []).map(({ key, operator, values = [] }) => {
-    const list = `(${values.join(',')})`;
-    return { In: `${key} in ${list}`, NotIn: `${key} notin ${list}`, Exists: key, DoesNotExist: `!${key}` }[operator];
-  });
-  return [...equalities, ...expressions].join(',') || undefined;
-}

@@ -2,7 +2,7 @@ import type { Lease, LeaseSpec } from 'kubernetes-types/coordination/v1';
 import { LEASE } from '../../core/builtin-types';
 import { messageOf } from '../../core/errors';
 import type { Wire } from '../../core/objects';
-import { pause } from '../../kube/backoff';
+import { pause } from '../../core/backoff';
 import type { KubeClient } from '../../kube/client';
 import { ifFound, isApiError } from '../../kube/errors';
 import { collectionPath, objectPath, type ObjectKey } from '../../kube/paths';

@@ -3,7 +3,7 @@ import { setMaxListeners } from 'node:events';
 import { hostname } from 'node:os';
 import { messageOf } from '../../core/errors';
 import type { Settings } from '../../core/operator/settings';
-import { pause } from '../../kube/backoff';
+import { pause } from '../../core/backoff';
 import { KubeClient, type ClientOptions } from '../../kube/client';
 import type { Connection } from '../../kube/connection';
 import { ConnectionError } from '../../kube/errors';

@@ -1,4 +1,4 @@
-import { backoffMs } from '../../kube/backoff';
+import { jitteredBackoffMs } from '../../core/backoff';
 import type { Clock } from './clock';
 import type { Outcome } from '../pass/outcome';
 
@@ -82,7 +82,7 @@ export class WorkQueue {
 
     if (again) this.add(key);
     else if (outcome.kind === 'after') this.addAfter(key, outcome.ms);
-    else if (outcome.kind === 'retry') this.addAfter(key, backoffMs(BACKOFF, failures));
+    else if (outcome.kind === 'retry') this.addAfter(key, jitteredBackoffMs(BACKOFF, failures));
     this.dispatch();
   }
 

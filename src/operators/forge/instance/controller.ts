@@ -1,3 +1,4 @@
+import { Refusal } from '../../../core/refusal';
 import { timestamp } from '../../../core/time';
 import { type Controller, defineController } from '../../../runtime/controller';
 import { after, done, type Outcome, stalled } from '../../../runtime/pass/outcome';
@@ -6,7 +7,7 @@ import { setReady } from '../../../runtime/pass/readiness';
 import type { Backend } from '../backend/backend';
 import { hasStatus } from '../backend/errors';
 import { declarationOf, finalizerOf, FORGE_INSTANCE, SYNCED_TYPES } from '../declarations';
-import { Problem, refuseInvalid } from '../sync/problem';
+import { refuseInvalid } from '../sync/validation';
 import { failureOf, reportFailure } from '../sync/report';
 import type { ForgeInstance } from './kind';
 import type { Router } from './router';
@@ -46,7 +47,7 @@ async function probe(pass: InstancePass, backend: Backend): Promise<void> {
 }
 
 function reasonFor(error: unknown): string {
-  if (error instanceof Problem) return error.reason === 'InvalidSpec' ? error.reason : 'Resolve';
+  if (error instanceof Refusal) return error.reason === 'InvalidSpec' ? error.reason : 'Resolve';
   return hasStatus(error, 401, 403) ? 'Unauthorized' : 'Unreachable';
 }
 

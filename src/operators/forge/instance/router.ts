@@ -1,3 +1,4 @@
+import { Refusal } from '../../../core/refusal';
 import { UserError } from '../../../core/errors';
 import type { SettingValues } from '../../../core/operator/settings';
 import type { ObjectKey } from '../../../kube/paths';
@@ -8,7 +9,6 @@ import type { Connection } from '../backend/client';
 import { FORGE_INSTANCE } from '../declarations';
 import type { ForgeSettings } from '../identity';
 import type { SyncedResource } from '../sync/kind';
-import { Problem } from '../sync/problem';
 import { readSecret } from '../sync/secret';
 import type { ForgeInstance } from './kind';
 import { checkInstance, isBackendUrl, tokenKeyOf } from './spec';
@@ -36,16 +36,16 @@ export class Router {
     const name = resource.spec.forgeInstance;
     if (!name) return this.defaultBackend(pass);
     const instance = pass.get(FORGE_INSTANCE, name);
-    if (!instance) throw new Problem('ResolveError', `Waiting for the ForgeInstance "${name}". Create it.`);
+    if (!instance) throw new Refusal('ResolveError', `Waiting for the ForgeInstance "${name}". Create it.`);
     if (!instance.spec || checkInstance(instance.spec).length > 0) {
-      throw new Problem('ResolveError', `The ForgeInstance "${name}" is not valid. Its Ready condition says why.`);
+      throw new Refusal('ResolveError', `The ForgeInstance "${name}" is not valid. Its Ready condition says why.`);
     }
     try {
       return await this.backendAt(pass, instance);
     } catch (error) {
       // A namespace that is being deleted loses its Secrets first. The token last seen can still finish the work.
       const last = this.backends.get(routeOf(resource));
-      const usable = error instanceof Problem && resource.metadata.deletionTimestamp;
+      const usable = error instanceof Refusal && resource.metadata.deletionTimestamp;
       if (usable && last?.connection.url === instance.spec.url) return last;
       throw error;
     }
@@ -65,7 +65,7 @@ export class Router {
     const { url, token, hostHeader, insecureSkipVerify } = this.defaults;
     if (token) return this.cached(DEFAULT_ROUTE, { url, token, hostHeader, insecureSkipVerify, signal });
     const remedy = 'Set spec.forgeInstance, or give the operator FORGE_URL and FORGE_TOKEN.';
-    throw new Problem('ResolveError', `The operator has no default backend. ${remedy}`);
+    throw new Refusal('ResolveError', `The operator has no default backend. ${remedy}`);
   }
 
   private cached(route: string, connection: Connection): Backend {

@@ -1,3 +1,4 @@
+import { Refusal } from '../../../core/refusal';
 import { compareText } from '../../../core/json';
 import { displayName } from '../../../core/objects';
 import type { Index } from '../../../kube/store';
@@ -8,7 +9,6 @@ import { CREDENTIAL, FORGE_INSTANCE, INVENTORY, JOB_TEMPLATE, SCHEDULE } from '.
 import { routeOf } from '../instance/router';
 import type { SyncedResource } from './kind';
 import type { Mapping } from './mapping';
-import { Problem } from './problem';
 
 type SyncPass = Pass<SyncedResource>;
 
@@ -77,7 +77,7 @@ export class Claims {
     // Either would lead back to the holder's object, whatever name the resource is given next.
     pass.setStatus({ pendingCreate: undefined, ...(holding && { forgeId: undefined }) });
     const remedy = 'Give this resource another spec.name, or delete it, which leaves the object alone.';
-    throw new Problem('Conflict', `${displayName(holder)} already manages this object (id ${id}). ${remedy}`);
+    throw new Refusal('Conflict', `${displayName(holder)} already manages this object (id ${id}). ${remedy}`);
   }
 
   /** Keeps two resources that want the same name from both finding it free. */

@@ -8,7 +8,7 @@ import type { Router } from '../instance/router';
 import { Claims } from './claims';
 import type { SyncedResource, SyncedStatus } from './kind';
 import type { Mapping } from './mapping';
-import { refuseInvalid } from './problem';
+import { refuseInvalid } from './validation';
 import type { References } from './references';
 import { remove } from './remove';
 import { type Failure, failureOf, isSettled, reportFailure, reportInSync } from './report';

@@ -1,3 +1,4 @@
+import { Refusal } from '../../../core/refusal';
 import type { KubeObject } from '../../../core/objects';
 import { isTrue } from '../../../runtime/pass/conditions';
 import type { Outcome } from '../../../runtime/pass/outcome';
@@ -5,7 +6,6 @@ import type { Pass } from '../../../runtime/pass/pass';
 import { setReady, stall } from '../../../runtime/pass/readiness';
 import { ForgeError } from '../backend/errors';
 import type { SyncedResource } from './kind';
-import { Problem } from './problem';
 
 export interface Failure {
   readonly reason: string;
@@ -18,7 +18,7 @@ const WITHOUT_EVENT = ['Pending', 'ResolveError', 'ForgeAPIError'];
 
 /** Any other error is the API server's or a bug, and is left to the runtime. */
 export function failureOf(error: unknown): Failure {
-  if (error instanceof Problem) return { reason: error.reason, message: error.message };
+  if (error instanceof Refusal) return { reason: error.reason, message: error.message };
   if (!(error instanceof ForgeError)) throw error;
   return { reason: 'ForgeAPIError', message: error.message, retryAfterMs: error.retryAfterMs };
 }

@@ -1,3 +1,4 @@
+import { elapsedBackoffMs } from '../../../core/backoff';
 import type { Clock } from '../../../runtime/process/clock';
 
 const SOONEST_RETRY_MS = 1000;
@@ -25,7 +26,8 @@ export class ResyncSchedule {
   /** Grows with the time for which something has been so, up to half a round. */
   backOff(since: string | undefined): number {
     const lastedMs = since ? this.clock.now().getTime() - Date.parse(since) : 0;
-    return Math.max(SOONEST_RETRY_MS, Math.min(lastedMs, this.intervalMs) / 2);
+    const longestMs = Math.max(SOONEST_RETRY_MS, this.intervalMs / 2);
+    return elapsedBackoffMs({ firstMs: SOONEST_RETRY_MS, longestMs }, lastedMs, 1 / 2);
   }
 
   private elapsedMs(): number {

@@ -1,3 +1,4 @@
+import { parseReference } from '../../../core/image-reference';
 import { CNPG_CLUSTER, KEYCLOAK, RABBITMQ_CLUSTER } from '../../../core/foreign-types';
 import type { JsonObject } from '../../../core/json';
 import type { KubeObject } from '../../../core/objects';
@@ -32,7 +33,7 @@ export const ENGINES = {
 } as const satisfies Record<Infrastructure, object>;
 
 export function majorOf(image: unknown): number {
-  return Number(/:v?(\d+)[^:/]*$/.exec(String(image).split('@')[0]!)?.[1]);
+  return Number(/^v?(\d+)/.exec(parseReference(String(image)).tag ?? '')?.[1]);
 }
 
 /** The majors of a move between images, if it is a major upgrade. `tested` stands for an image that is not named. */

@@ -1,3 +1,4 @@
+import { Refusal } from '../../../core/refusal';
 import { SERVICE_ACCOUNT } from '../../../core/builtin-types';
 import { isTrueAt } from '../../../runtime/pass/conditions';
 import { type Controller, defineController } from '../../../runtime/controller';
@@ -10,8 +11,7 @@ import { DryRuns } from './drift';
 import { Installer } from './installer';
 import { Inventory } from './inventory';
 import { readManifests } from './manifests';
-import { Obstacle } from './obstacle';
-import { type AddonPass, reportDrift, reportHealth, reportObstacle } from './report';
+import { type AddonPass, reportDrift, reportHealth, reportRefusal } from './report';
 import type { NebuaAddon } from './schema';
 import { Sources } from './source';
 import { Sync } from './sync';
@@ -51,7 +51,7 @@ export function addonController(namespace: string): Controller<NebuaAddon> {
         return new Inventory(pass.object).prune(installerFor(pass), []);
       },
     },
-    onError: reportObstacle,
+    onError: reportRefusal,
     onGone({ name }) {
       sources.forget(name);
       dryRuns.delete(name);
@@ -62,21 +62,25 @@ export function addonController(namespace: string): Controller<NebuaAddon> {
 async function requireAccount(pass: AddonPass, namespace: string): Promise<void> {
   const name = pass.object.spec.serviceAccountName;
   if (name === (await ownAccount(pass.client, namespace))) {
-    throw new Obstacle('InvalidSpec', `${name} is the operator's own account; create one for the add-on.`, 'user');
+    throw new Refusal('InvalidSpec', `${name} is the operator's own account; create one for the add-on.`, {
+      terminal: true,
+    });
   }
   if (pass.get(SERVICE_ACCOUNT, { namespace, name })) return;
   const message = `Create the ServiceAccount ${namespace}/${name}, with rights to the objects.`;
-  throw new Obstacle('WaitingForServiceAccount', message, 'change');
+  throw new Refusal('WaitingForServiceAccount', message);
 }
 
 function requireDependencies(pass: AddonPass, path = [pass.object.metadata.name], addon = pass.object): void {
   for (const name of addon.spec?.dependsOn ?? []) {
     if (path.includes(name)) {
-      throw new Obstacle('DependencyCycle', `Break the cycle in dependsOn: ${[...path, name].join(' -> ')}.`, 'user');
+      throw new Refusal('DependencyCycle', `Break the cycle in dependsOn: ${[...path, name].join(' -> ')}.`, {
+        terminal: true,
+      });
     }
     const dependency = pass.get(ADDON, name);
     if (isTrueAt(dependency?.status, 'Ready', dependency?.metadata.generation)) continue;
     if (dependency) requireDependencies(pass, [...path, name], dependency);
-    throw new Obstacle('WaitingForDependency', `It waits for the add-on ${name} to be Ready.`, 'change');
+    throw new Refusal('WaitingForDependency', `It waits for the add-on ${name} to be Ready.`);
   }
 }

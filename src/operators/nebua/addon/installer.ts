@@ -1,9 +1,9 @@
 import type { APIGroupList } from 'kubernetes-types/meta/v1';
+import { Refusal } from '../../../core/refusal';
 import { type AnyObject, displayName, groupOf, type KubeObject, type ResourceType } from '../../../core/objects';
 import { pruneGuardPatch } from '../../../kube/ssa/prune-guard';
 import type { KubeClient } from '../../../kube/client';
 import { isApiError, isTransient } from '../../../kube/errors';
-import { Obstacle } from './obstacle';
 
 /** Apart from the operator's own manager, so that healing's annotations are no part of an add-on. */
 export const FIELD_MANAGER = 'nebua-addon';
@@ -52,7 +52,7 @@ export class Installer {
     const type = await this.typeOf(object);
     if (type) return type;
     const message = `The cluster does not serve ${object.kind} at ${object.apiVersion}. Install its CRD.`;
-    throw new Obstacle('WaitingForKind', message, 'retry');
+    throw new Refusal('WaitingForKind', message, { retry: true });
   }
 
   private async typeOf({
@@ -81,10 +81,12 @@ async function refusing<T>(object: KubeObject, request: Promise<T>): Promise<T> 
     // A webhook that is down and a field of the wrong type are both a 500, and the user must hear of either.
     if (!isApiError(error) || (isTransient(error) && error.code !== 500)) throw error;
     if (error.code === 403) {
-      throw new Obstacle('Forbidden', `${displayName(object)}: ${error.message}. Check the account's rights.`, 'retry');
+      throw new Refusal('Forbidden', `${displayName(object)}: ${error.message}. Check the account's rights.`, {
+        retry: true,
+      });
     }
     // The server's message may quote a value.
     const why = object.kind === 'Secret' ? `HTTP ${error.code}; see kubectl apply --dry-run=server` : error.message;
-    throw new Obstacle('ApplyFailed', `${displayName(object)} was refused: ${why}`, 'retry');
+    throw new Refusal('ApplyFailed', `${displayName(object)} was refused: ${why}`, { retry: true });
   }
 }

@@ -1,3 +1,5 @@
+import { withoutStringData } from '../../../core/secret-data';
+import { Refusal } from '../../../core/refusal';
 import { SECRET } from '../../../core/builtin-types';
 import { sha256Of } from '../../../core/digest';
 import { messageOf } from '../../../core/errors';
@@ -5,7 +7,6 @@ import { canonicalJson, isJsonObject } from '../../../core/json';
 import { type AnyObject, displayName, groupOf, identityOf, isOfType, type KubeObject } from '../../../core/objects';
 import { parseObjects, type SourceText } from '../../../yaml/parse';
 import { ADDON_LABEL } from './declaration';
-import { Obstacle } from './obstacle';
 
 /** Keeps the inventory well inside the size of one object. */
 const MAX_OBJECTS = 2000;
@@ -49,7 +50,7 @@ export function readManifests(addon: string, sources: readonly SourceText[], tar
 
 function parse(sources: readonly SourceText[], targetNamespace: string): AnyObject[] {
   const refuse = (message: string): never => {
-    throw new Obstacle('InvalidManifests', message, 'user');
+    throw new Refusal('InvalidManifests', message, { terminal: true });
   };
   let objects: AnyObject[] = [];
   try {
@@ -74,16 +75,15 @@ function prepare({ status, ...object }: AnyObject, addon: string): AnyObject {
     ...object,
     metadata: { ...metadata, labels: { ...metadata.labels, [ADDON_LABEL]: addon } },
   };
-  return isOfType(prepared, SECRET) ? withoutStringData(prepared) : prepared;
+  return isOfType(prepared, SECRET) ? encodeSecret(prepared) : prepared;
 }
 
-/** The API server stores `stringData` as `data`, and would not notice whose fields a later change hits. */
-function withoutStringData(secret: AnyObject): AnyObject {
-  const { stringData, ...rest } = secret;
-  if (!isJsonObject(stringData)) return secret;
-  const encoded = Object.entries(stringData).map(([key, value]) => {
-    if (typeof value === 'string') return [key, Buffer.from(value).toString('base64')] as const;
-    throw new Obstacle('InvalidManifests', `${displayName(secret)}: stringData.${key} is not text; quote it.`, 'user');
-  });
-  return { ...rest, data: { ...(secret.data as object | undefined), ...Object.fromEntries(encoded) } };
+function encodeSecret(secret: AnyObject): AnyObject {
+  if (!isJsonObject(secret.stringData)) return secret;
+  for (const [key, value] of Object.entries(secret.stringData)) {
+    if (typeof value === 'string') continue;
+    const message = `${displayName(secret)}: stringData.${key} is not text; quote it.`;
+    throw new Refusal('InvalidManifests', message, { terminal: true });
+  }
+  return withoutStringData(secret as AnyObject & { stringData: Record<string, string> });
 }

@@ -1,3 +1,5 @@
+import { Refusal } from '../../../core/refusal';
+import { elapsedBackoffMs } from '../../../core/backoff';
 import { displayName } from '../../../core/objects';
 import { durationMs } from '../../../core/time';
 import { findCondition } from '../../../runtime/pass/conditions';
@@ -5,7 +7,6 @@ import { after, done, type Outcome } from '../../../runtime/pass/outcome';
 import type { Pass } from '../../../runtime/pass/pass';
 import { setReady, stall } from '../../../runtime/pass/readiness';
 import { reportFailure } from '../shared/conditions';
-import { Obstacle } from './obstacle';
 import type { Drift, NebuaAddon } from './schema';
 
 export type AddonPass = Pass<NebuaAddon>;
@@ -46,19 +47,19 @@ export function reportHealth(pass: AddonPass, unready: readonly string[]): Outco
   return problems.length === 0 ? after(durationMs(pass.object.spec.interval)) : soon(pass);
 }
 
-/** An add-on's objects are not watched. It is looked at again quickly at first, and then at its interval. */
+/** An add-on's objects are not watched. They are polled quickly at first, and then at its interval. */
 function soon(pass: AddonPass): Outcome {
   const unreadyFor = pass.now.getTime() - Date.parse(findCondition(pass.status, 'Ready')!.lastTransitionTime);
-  return after(Math.min(durationMs(pass.object.spec.interval), Math.max(500, unreadyFor / 4)));
+  return after(elapsedBackoffMs({ firstMs: 500, longestMs: durationMs(pass.object.spec.interval) }, unreadyFor, 1 / 4));
 }
 
-export function reportObstacle(pass: AddonPass, error: Error): Outcome {
-  if (!(error instanceof Obstacle)) return reportFailure(pass, error);
-  const { reason, clearedBy } = error;
-  if (clearedBy === 'user') return stall(pass, reason, error.message);
+export function reportRefusal(pass: AddonPass, error: Error): Outcome {
+  if (!(error instanceof Refusal)) return reportFailure(pass, error);
+  const { reason, options } = error;
+  if (options.terminal) return stall(pass, reason, error.message);
   const wayOut = pass.object.metadata.deletionTimestamp
     ? ' To leave the objects, set spec.prune.enabled to false.'
     : '';
   setReady(pass, false, reason, error.message + wayOut);
-  return clearedBy === 'retry' ? soon(pass) : done;
+  return options.retry ? soon(pass) : done;
 }

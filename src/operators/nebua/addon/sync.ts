@@ -1,3 +1,4 @@
+import { Refusal } from '../../../core/refusal';
 import { CRD } from '../../../core/builtin-types';
 import { removesItself } from '../../../kube/ssa/drift';
 import { healthOf } from '../../../core/health';
@@ -8,7 +9,6 @@ import { type DryRuns, ownershipOf, withIgnoredFields } from './drift';
 import { FIELD_MANAGER, type Installer } from './installer';
 import { Inventory } from './inventory';
 import type { Manifests } from './manifests';
-import { Obstacle } from './obstacle';
 import type { Drift, NebuaAddon } from './schema';
 
 interface Pair {
@@ -55,7 +55,7 @@ export class Sync {
       if (this.isUpgrade) await this.recordIntent(pairs);
       for (const pair of pairs) await this.converge(pair);
       const [unserved] = ailmentsOf(this.live.filter((object) => isOfType(object, CRD)));
-      if (unserved) throw new Obstacle('WaitingForKind', unserved, 'retry');
+      if (unserved) throw new Refusal('WaitingForKind', unserved, { retry: true });
     }
     await inventory.prune(this.installer, this.wanted);
     pass.setStatus({
@@ -81,7 +81,7 @@ export class Sync {
     const remedy = holder
       ? `belongs to the add-on ${holder}; to move it, remove its label ${ADDON_LABEL}`
       : 'was not made by this add-on; set spec.adopt to take it over';
-    throw new Obstacle('ForeignObject', `${displayName(live)} already exists and ${remedy}.`, 'retry');
+    throw new Refusal('ForeignObject', `${displayName(live)} already exists and ${remedy}.`, { retry: true });
   }
 
   /** Stored ahead of the writes, so that an upgrade which stops half way can be pruned, or undone by the old source. */

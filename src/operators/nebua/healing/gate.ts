@@ -1,3 +1,4 @@
+import { backoffMs } from '../../../core/backoff';
 import type { KubeObject } from '../../../core/objects';
 import { controllerOf } from '../../../kube/ssa/stamp';
 import { ADDON_LABEL } from '../addon/declaration';
@@ -70,7 +71,7 @@ export function decide(input: Case): Verdict {
   const hold =
     recommendOnly(mode) ?? protectedPod(action) ?? managedElsewhere(input, action) ?? unsafeNow(input, action);
   if (hold) return { type: 'hold', ...hold };
-  const backOff = Math.min(settings.cooldownMs * 2 ** Math.min(state.attempts, 40), settings.maxBackoffMs);
+  const backOff = backoffMs({ firstMs: settings.cooldownMs, longestMs: settings.maxBackoffMs }, state.attempts + 1);
   return {
     type: 'act',
     action,

@@ -3,7 +3,8 @@ import { permissionsOf } from '../../../../src/definition/install/permissions';
 import { validateResources } from '../../../../src/definition/validation/resources';
 import { helmForImage } from '../../../../src/operators/chart/helm-program';
 import { valuesOf } from '../../../../src/operators/chart/values';
-import { readWatches, selectorText } from '../../../../src/operators/chart/watches';
+import { selectorText } from '../../../../src/core/selectors';
+import { readWatches } from '../../../../src/operators/chart/watches';
 import { nginxOperator, WATCH } from '../../../support/chart-operator';
 import { describeWith } from '../../../support/needs';
 import { scratch } from '../../../support/scratch';
@@ -30,7 +31,7 @@ test("the Operator SDK's fields are read", () => {
   const selector = 'selector: {matchLabels: {a: b}, matchExpressions: [{key: c, operator: NotIn, values: [d, e]}]}';
   const [watch] = watchesOf(`# made by the SDK\r\n---\r\n${WATCH}, reconcilePeriod: 1m30s, ${selector}}\r\n`);
   expect(watch).toMatchObject({ reconcilePeriod: 90_000, watchDependentResources: true, dryRunOption: 'client' });
-  expect(selectorText(watch!)).toBe('a=b,c notin (d,e)');
+  expect(selectorText(watch!.selector!)).toBe('a=b,c notin (d,e)');
 });
 
 test.each([

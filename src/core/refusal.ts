@@ -1,0 +1,24 @@
+import { UserError } from './errors';
+
+export interface RefusalOptions {
+  /** Time alone may end it, so the pass is tried again. */
+  readonly retry?: boolean;
+  /** Only a corrected spec or source ends it, so the resource is reported as stalled. */
+  readonly terminal?: boolean;
+}
+
+/**
+ * Stops a pass, with the reason and message for the resource's conditions. The message holds no secret.
+ * Each controller's error handler reports it, and decides from the reason and the options whether to try again.
+ */
+export class Refusal extends UserError {
+  override name = 'Refusal';
+
+  constructor(
+    readonly reason: string,
+    message: string,
+    readonly options: RefusalOptions = {},
+  ) {
+    super(message);
+  }
+}
