@@ -1,6 +1,4 @@
-import { claimsOf } from '../../../src/operators/shared/jwt';
 import { amountOf, isQuantity } from '../../../src/core/quantity';
-import { durationMs } from '../../../src/core/time';
 
 test.each([
   ['10Gi', 10 * 2 ** 30],
@@ -19,19 +17,4 @@ test.each([
 
 test.each(['', '10GB', '10 Gi', '1K', '-1', 'Gi'])('%j is no quantity', (text) => {
   expect([isQuantity(text), amountOf(text)]).toEqual([false, NaN]);
-});
-
-test.each([
-  ['30d', 2_592_000_000],
-  ['1h30m', 5_400_000],
-  ['1.5s', 1500],
-  ['1m250ms', 60_250],
-])('the duration %s is %d ms', (text, expected) => {
-  expect(durationMs(text)).toBe(expected);
-});
-
-test('a token that cannot be read claims nothing', () => {
-  const tokenOf = (payload) => `x.${Buffer.from(payload).toString('base64url')}.y`;
-  expect(claimsOf(tokenOf('{ "sub": "a" }'))).toEqual({ sub: 'a' });
-  expect(['opaque', tokenOf('null'), tokenOf('{')].map(claimsOf)).toEqual([{}, {}, {}]);
 });

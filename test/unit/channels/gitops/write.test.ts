@@ -1,9 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { diffOf } from '../../../../src/channels/gitops/diff';
-import { byFileStem } from '../../../../src/channels/gitops/files';
 import { applyChanges, changesFor } from '../../../../src/channels/gitops/write';
-import { configMap } from '../../../support/environment';
 import { scratch } from '../../../support/scratch';
 
 const changes = (folder: string, files: Record<string, string>) =>
@@ -55,18 +52,4 @@ test('a checkout with CRLF is current', () => {
     writeFileSync(file, readFileSync(file, 'utf8').replaceAll('\n', '\r\n'));
   }
   expect(changes(folder, { 'a.yaml': 'a\nb\n' })).toEqual([]);
-});
-
-test('a long diff is cut short', () => {
-  const lines = diffOf('dist', { path: 'a.yaml', after: `${'x'.repeat(5000)}\n`.repeat(300) }).split('\n');
-  expect(lines.slice(0, 2)).toEqual(['--- /dev/null', '+++ dist/a.yaml']);
-  expect(lines.at(-2)).toBe('... and 103 more lines');
-  expect(lines[3]).toHaveLength(243);
-});
-
-test('awkward names give distinct, portable file names', () => {
-  const names = ['a:b', 'a/b', 'A', 'a', '../up', `${'x'.repeat(250)}1`, `${'x'.repeat(250)}2`];
-  const stems = [...byFileStem(names.map((name) => configMap(name, 'ns'))).keys()];
-  expect(stems).toHaveLength(names.length);
-  for (const stem of stems) expect(stem).toMatch(/^configmap\.ns\.[a-z0-9._-]{1,130}$/);
 });

@@ -1,17 +1,5 @@
-import { stackOutputs } from '../../../../src/channels/pulumi/outputs';
-import { parseSecretValues, unsuppliedInputs, withSecrets } from '../../../../src/channels/pulumi/secrets';
 import { stagesOf } from '../../../../src/channels/pulumi/units';
-import { displayName } from '../../../../src/core/objects';
-
-const member = (apiVersion: string, kind: string, name: string, namespace?: string, rest: object = {}): any => ({
-  object: { apiVersion, kind, metadata: { name, namespace }, ...rest },
-  retain: false,
-});
-const namesOf = (members: readonly any[]) => members.map(({ object }) => displayName(object));
-const served = (namespace: string, behaviour: object): any => ({
-  kind: { type: { plural: 'platforms' }, ...behaviour },
-  resource: { metadata: { name: 'main', namespace } },
-});
+import { member, namesOf } from './fixtures';
 
 test("a unit's objects go in stages, with its own custom resources after its controller", () => {
   const spec = { group: 'example.com', names: { kind: 'Widget' } };
@@ -28,63 +16,4 @@ test("a unit's objects go in stages, with its own custom resources after its con
     ['Deployment a/controller'],
     ['Widget a/one'],
   ]);
-});
-
-test('outputs are keyed by kind and resource', () => {
-  const resources = [served('a', { outputs: () => ({ url: 'https://a' }) }), served('b', {})];
-  expect(stackOutputs(resources)).toEqual({ platforms: { 'a/main': { url: 'https://a' } } });
-});
-
-describe('configured Secrets', () => {
-  const graph: any = {
-    units: [
-      {
-        name: 'ours',
-        dependsOn: [],
-        members: [member('v1', 'Namespace', 'ours'), member('v1', 'Secret', 'own', 'ours')],
-      },
-    ],
-    resources: [served('ours', { retainsData: () => true }), served('theirs', { retainsData: () => false })],
-  };
-
-  test("go beside their Namespace, or first of all, and stay with their namespace's kept data", () => {
-    const [first, ours] = withSecrets(graph, {
-      ours: { db: { password: 'pä$$' } },
-      theirs: { edge: { 'tls.crt': 'c', 'tls.key': 'k' } },
-    });
-    expect(namesOf(ours!.members)).toEqual(['Namespace ours', 'Secret ours/db', 'Secret ours/own']);
-    expect(ours!.dependsOn).toEqual([first!.name]);
-    expect(ours!.members[1]).toMatchObject({
-      retain: true,
-      object: { type: 'Opaque', data: { password: 'cMOkJCQ=' } },
-    });
-    expect(first!.members).toMatchObject([{ retain: false, object: { type: 'kubernetes.io/tls' } }]);
-  });
-
-  test('may not repeat an object of the environment', () => {
-    expect(() => withSecrets(graph, { ours: { own: {} } })).toThrow('Secret ours/own is in both');
-  });
-
-  test.each([
-    ['hunter2', 'secrets must be a map'],
-    ['{"ilm": {"db": "hunter2"}}', 'secrets.ilm.db must be a map'],
-    ['{"ilm": {"db": {"tls": {"key": "hunter2"}}}}', 'secrets.ilm.db.tls must be text'],
-  ])('refuses %s without quoting it', (json, message) => {
-    expect(() => parseSecretValues(json)).toThrow(message);
-    expect(() => parseSecretValues(json)).not.toThrow('hunter2');
-  });
-
-  test('are asked for by the commands that set them', () => {
-    const input = {
-      kind: 'Secret' as const,
-      namespace: 'ilm',
-      name: 'db',
-      keys: ['user', 'ca.crt'],
-      usedBy: ['Platform'],
-    };
-    expect(unsuppliedInputs([input], { ilm: { db: { user: 'u', 'ca.crt': 'c' } } })).toEqual([]);
-    expect(unsuppliedInputs([input], { ilm: { db: { user: 'u' } } })).toEqual([
-      `Secret ilm/db, used by Platform, lacks keys:\n  pulumi config set --secret --path 'secrets.ilm.db["ca.crt"]'`,
-    ]);
-  });
 });

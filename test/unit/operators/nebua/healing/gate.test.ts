@@ -2,7 +2,6 @@ import { decide, modeOf } from '../../../../../src/operators/nebua/healing/gate'
 import { Memory } from '../../../../../src/operators/nebua/healing/memory';
 import { wellSince } from '../../../../../src/operators/nebua/healing/recovery';
 import { readState, stateAnnotations } from '../../../../../src/operators/nebua/healing/state';
-import { systemNamespacePattern } from '../../../../../src/operators/nebua/shared/system-namespaces';
 import { ago, DEFAULTS, is, MINUTE, node, NOW, pod, workload } from '../fixtures';
 
 const EVICT = { type: 'evictPod', pod: pod('bad') };
@@ -143,10 +142,4 @@ test("a node's changes are counted until it has been steady", () => {
   expect([look(900, 30), look(28, 28), look(28, 27), look(22, 22), look(15, 15), look(15, 4)]).toEqual([
     0, 1, 1, 2, 3, 0,
   ]);
-});
-
-test('system namespaces are whole names, or a stated prefix', () => {
-  const pattern = new RegExp(systemNamespacePattern('ops', 'infra, openshift-*'));
-  const names = ['kube-system', 'ops', 'infra', 'openshift-dns', 'kube-shop', 'infra-2', ''];
-  expect(names.filter((name) => pattern.test(name))).toEqual(names.slice(0, 4));
 });

@@ -1,6 +1,6 @@
 import { renderTopology } from '../../../../../../src/operators/ilm/platform/render';
-import { VERSIONS } from '../../../../../../src/operators/ilm/platform/versions';
-import { MANAGED_BROKER, platformWith } from '../../../../../support/ilm/platforms';
+import { findVersion, VERSIONS } from '../../../../../../src/operators/ilm/platform/versions';
+import { find, MANAGED_BROKER, platformWith } from '../../../../../support/ilm/platforms';
 import { topologyRefusal } from '../../../../../support/upstream-operators/topology-webhook';
 
 const pinnedTo = (virtualHost) => platformWith(MANAGED_BROKER, { messaging: { virtualHost } });
@@ -36,4 +36,33 @@ test('the webhook does refuse to move an object to another virtual host', () => 
     objectsOf({ platform: pinnedTo(name), version: VERSIONS[0] }),
   );
   expect(topologyRefusal(second[0], first[0])).toMatch(/^vhosts.rabbitmq.com ".*" is forbidden: spec.name: Forbidden/);
+});
+
+describe('broker topology', () => {
+  const topologyOf = (version: string, ...patches: object[]) => {
+    const { vhost, topology } = renderTopology(platformWith(MANAGED_BROKER, ...patches), findVersion(version)!);
+    return [...vhost, ...topology];
+  };
+  const names = (objects: any[], kind: string) => objects.filter((o) => o.kind === kind).map((o) => o.metadata.name);
+
+  test.each([
+    ['2.17.0', 'ilm-messaging-vhost', [1, 1, 7, 6]],
+    ['2.18.0', 'ilm-messaging-vhost', [5, 2, 10, 9]],
+    ['2.19.0', 'ilm-messaging-default-vhost', [5, 2, 11, 10]],
+  ])('%s has %s, with users, exchanges, queues and bindings %j', (version, vhost, counts) => {
+    const objects = topologyOf(version);
+    expect(names(objects, 'Vhost')).toEqual([vhost]);
+    expect(['User', 'Exchange', 'Queue', 'Binding'].map((kind) => names(objects, kind).length)).toEqual(counts);
+  });
+
+  test('the two sides of a migration share only their Users', () => {
+    const old = topologyOf('2.18.0');
+    const shared = topologyOf('2.19.0').filter(({ kind, metadata }) => find(old, kind, metadata.name));
+    expect(shared).toEqual(old.filter(({ kind }) => kind === 'User'));
+  });
+
+  test("a vhost of the user's keeps the plain names", () => {
+    const objects = topologyOf('2.19.0', { messaging: { virtualHost: '/' } });
+    expect(names(objects, 'Binding')).toContain('ilm-messaging-binding-ilm-core-audit-logs');
+  });
 });

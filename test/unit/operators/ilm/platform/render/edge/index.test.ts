@@ -1,19 +1,4 @@
-import * as given from '../../../../../../support/ilm/platforms';
-
-const { EDGE, find, platformWith, renderWith } = given;
-
-test("a published gateway Service leaves out Kong's status port", () => {
-  const { supporting } = renderWith(platformWith({ gateway: { service: { type: 'LoadBalancer', port: 80 } } }));
-  expect(find(supporting, 'Service', 'api-gateway').spec.ports).toEqual([
-    { name: 'consumer', port: 80, targetPort: 8000, protocol: 'TCP' },
-  ]);
-});
-
-test("choosing the type of the gateway's Service does not move its port", () => {
-  const { supporting, edge } = renderWith(platformWith(EDGE, { gateway: { service: { type: 'LoadBalancer' } } }));
-  expect(find(supporting, 'Service', 'api-gateway').spec.ports).toMatchObject([{ port: 8000 }]);
-  expect(find(edge, 'Ingress', 'ilm-platform-core').spec.rules[0].http.paths[0].backend.service.port.number).toBe(8000);
-});
+import { EDGE, GENERATED_ADMIN, platformWith, renderWith } from '../../../../../../support/ilm/platforms';
 
 describe('the edge', () => {
   const edgeWith = (edge: object, ...patches: object[]): any[] =>
@@ -46,7 +31,7 @@ describe('the edge', () => {
   test("the user's annotations win, except those that would bring a second Certificate", () => {
     const depth = 'nginx.ingress.kubernetes.io/auth-tls-verify-depth';
     const annotations = { 'cert-manager.io/issuer': 'other', 'kubernetes.io/tls-acme': 'true', [depth]: '1' };
-    const [, ingress] = edgeWith({ ...issuerRef, annotations }, given.GENERATED_ADMIN);
+    const [, ingress] = edgeWith({ ...issuerRef, annotations }, GENERATED_ADMIN);
     expect(ingress.metadata.annotations).toEqual({
       'nginx.ingress.kubernetes.io/auth-tls-secret': 'pki/trusted-certificates',
       'nginx.ingress.kubernetes.io/auth-tls-verify-client': 'optional',
@@ -57,7 +42,7 @@ describe('the edge', () => {
 
   test('client certificates that the user demands do not become optional', () => {
     const annotations = { 'nginx.ingress.kubernetes.io/auth-tls-secret': 'pki/staff-ca' };
-    expect(edgeWith({ ...ownSecret, annotations }, given.GENERATED_ADMIN)[0].metadata.annotations).toEqual({
+    expect(edgeWith({ ...ownSecret, annotations }, GENERATED_ADMIN)[0].metadata.annotations).toEqual({
       ...annotations,
       'nginx.ingress.kubernetes.io/auth-tls-pass-certificate-to-upstream': 'true',
     });
@@ -86,39 +71,4 @@ describe('the edge', () => {
       { name: 'ssl-client-cert', action: { type: 'Delete' } },
     ]);
   });
-});
-
-test.each([
-  ['its own CA', {}, 'admin-ca-issuer', 'company\nadmin'],
-  ["the edge's CA", EDGE, 'ca-issuer', 'company\nedge'],
-  [
-    "the user's issuer",
-    { registerAdmin: { certificate: { issuerRef: { name: 'vault' } } } },
-    'vault',
-    'company\nvault',
-  ],
-])('a generated administrator certificate can come from %s', (_, patch, issuer, bundle) => {
-  const platform = platformWith(given.GENERATED_ADMIN, { common: { trustedCertificates: { secretRef: 'ca' } } }, patch);
-  const secrets = {
-    ca: { 'ca.crt': 'company' },
-    'ca-keypair': { 'ca.crt': 'edge' },
-    'admin-certificate-secret': { 'ca.crt': 'vault' },
-    'admin-ca-keypair': { 'tls.crt': 'admin' },
-  };
-  const rendered = renderWith(platform, { secrets });
-  expect(find(rendered.adminCertificate, 'Certificate', 'admin-certificate').spec.issuerRef).toEqual({
-    name: issuer,
-    kind: 'Issuer',
-  });
-  expect(find(rendered.secrets, 'Secret', 'trusted-certificates')?.data['ca.crt']).toBe(btoa(bundle));
-});
-
-test('a bundle that is composed from itself gains the CA once', () => {
-  const name = 'trusted-certificates';
-  const platform = platformWith(given.GENERATED_ADMIN, { common: { trustedCertificates: { secretRef: name } } });
-  const compose = (bundle: string) => {
-    const secrets = { [name]: { 'ca.crt': bundle }, 'admin-ca-keypair': { 'tls.crt': 'admin' } };
-    return atob(find(renderWith(platform, { secrets }).secrets, 'Secret', name).data['ca.crt']);
-  };
-  expect(compose(compose('company'))).toBe('company\nadmin');
 });
