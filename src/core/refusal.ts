@@ -11,11 +11,11 @@ export interface RefusalOptions {
  * Stops a pass, with the reason and message for the resource's conditions. The message holds no secret.
  * Each controller's error handler reports it, and decides from the reason and the options whether to try again.
  */
-export class Refusal extends UserError {
+export class Refusal<Reason extends string = string> extends UserError {
   override name = 'Refusal';
 
   constructor(
-    readonly reason: string,
+    readonly reason: Reason,
     message: string,
     readonly options: RefusalOptions = {},
   ) {

@@ -1,14 +1,18 @@
 import { objectsIn } from '../../environment/graph/members';
 import { DEPLOYMENT, NAMESPACE } from '../../core/builtin-types';
 import { messageOf, UserError } from '../../core/errors';
-import { displayName, identityOf, isOfType, type KubeObject, type ResourceType } from '../../core/objects';
+import { displayName, isOfType, type KubeObject, type ResourceType } from '../../core/objects';
 import { isApiError, isTransient } from '../../kube/errors';
+import { applyObject } from '../../kube/ssa/apply';
+import { Inventory } from '../../kube/ssa/inventory';
+import { deleteObject, prune } from '../../kube/ssa/prune';
+import { pollUntilDone } from '../../kube/ssa/wait';
 import { findLive } from '../lookup';
 import { INSTALLER, isInstalledByUs } from './holder';
 import type { Installable } from './installable';
 import { readInventory, writeInventory } from './inventory';
-import { holdsData, remove } from './remove';
-import { persist, type Session } from './session';
+import { holdsData } from './remove';
+import type { Session } from './session';
 import { adoptManifestFields, keptVariables, withVariables } from './takeover';
 
 /** Applies one operator's objects, and removes those of an earlier install that this one lacks. */
@@ -19,31 +23,35 @@ export async function applyInstallable(session: Session, installable: Installabl
   const isNamespace = (object: KubeObject): boolean => isOfType(object, NAMESPACE);
 
   progress(`${installable.name}: applying ${objects.length} objects of version ${installable.version}`);
-  for (const object of objects.filter(isNamespace)) await applyPatiently(session, installable, object);
+  for (const object of objects.filter(isNamespace)) await applyWithRetries(session, installable, object);
   // Written first, so that a run that is interrupted leaves nothing unrecorded.
   await writeInventory(client, installable, [...earlier, ...objects]);
-  for (const object of objects.filter((each) => !isNamespace(each))) await applyPatiently(session, installable, object);
+  for (const object of objects.filter((each) => !isNamespace(each)))
+    await applyWithRetries(session, installable, object);
 
-  const wanted = new Set(objects.map(identityOf));
-  const unwanted = earlier.filter((object) => !wanted.has(identityOf(object)));
-  for (const object of unwanted.filter((each) => !holdsData(each))) {
-    const live = await findLive(client, object);
-    if (!live || !isInstalledByUs(live)) continue;
-    await remove(client, live);
-    progress(`${installable.name}: removed ${displayName(live)}, which is no longer part of the install`);
-  }
-  await writeInventory(client, installable, [...unwanted.filter(holdsData), ...objects]);
+  const inventory = new Inventory(earlier);
+  const changes = await prune(inventory, inventory.stale(objects), {
+    mayDelete: (entry) => !holdsData(entry),
+    find: (entry) => findLive(client, entry),
+    isOurs: isInstalledByUs,
+    async delete(live) {
+      await deleteObject(client, live);
+      progress(`${installable.name}: removed ${displayName(live)}, which is no longer part of the install`);
+    },
+  });
+  const retained = changes.filter(({ action }) => action === 'retained').map(({ object }) => object);
+  await writeInventory(client, installable, [...retained, ...objects]);
 }
 
 /** A CRD that was just applied takes a moment to be served, and a webhook to answer. */
-function applyPatiently(session: Session, installable: Installable, object: KubeObject): Promise<void> {
+function applyWithRetries(session: Session, installable: Installable, object: KubeObject): Promise<void> {
   const { client } = session;
-  return persist(session, installable.name, async () => {
+  return pollUntilDone(session, installable.name, async () => {
     try {
       const type = await client.typeOf(object);
       if (!type) return `the cluster does not serve ${object.kind} yet`;
-      const desired = await overLive(session, installable, type, object);
-      await client.apply(type, desired, { fieldManager: INSTALLER, strict: true });
+      const desired = await mergeWithLive(session, installable, type, object);
+      await applyObject({ client, type, fieldManager: INSTALLER, strict: true }, desired);
       return undefined;
     } catch (error) {
       const refusal = `${displayName(object)}: ${messageOf(error)}`;
@@ -53,7 +61,7 @@ function applyPatiently(session: Session, installable: Installable, object: Kube
   });
 }
 
-async function overLive(
+async function mergeWithLive(
   { client, progress }: Session,
   { name, own }: Installable,
   type: ResourceType,

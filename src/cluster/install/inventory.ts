@@ -8,7 +8,7 @@ import { INSTALLER } from './holder';
 import type { Installable } from './installable';
 
 /** What `keelson install` has put in, so that a later run can remove it whatever options that run is given. */
-export interface Inventory {
+export interface StoredInventory {
   readonly version: string;
   /** Names alone. */
   readonly objects: readonly KubeObject[];
@@ -30,7 +30,10 @@ export function inventoryObject({ name, namespace }: Installable): KubeObject {
   };
 }
 
-export async function readInventory(client: KubeClient, installable: Installable): Promise<Inventory | undefined> {
+export async function readInventory(
+  client: KubeClient,
+  installable: Installable,
+): Promise<StoredInventory | undefined> {
   const stored = await client.find(CONFIG_MAP, inventoryObject(installable));
   try {
     return stored && schema.parse(JSON.parse(stored.data?.[KEY] ?? ''));

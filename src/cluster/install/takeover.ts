@@ -4,7 +4,7 @@ import { isJsonObject } from '../../core/json';
 import type { KubeObject, ResourceType } from '../../core/objects';
 import type { Operator } from '../../definition/operator';
 import type { KubeClient } from '../../kube/client';
-import { absorbManagers } from '../../kube/ssa/managed-fields';
+import { adoptFields } from '../../kube/ssa/apply';
 import { type LiveDeployment, mainContainer } from '../deployments';
 import { INSTALLER } from './holder';
 
@@ -13,10 +13,8 @@ import { INSTALLER } from './holder';
 const MANIFEST_APPLIERS = ['kubectl', 'kubectl-client-side-apply', 'kubectl-create'];
 
 /** Makes the fields that came from an applied manifest ours, so that the next apply removes those that it lacks. */
-export async function adoptManifestFields(client: KubeClient, type: ResourceType, live: KubeObject): Promise<void> {
-  const { managedFields: entries = [], resourceVersion } = live.metadata;
-  const managedFields = absorbManagers(entries, MANIFEST_APPLIERS, INSTALLER);
-  if (managedFields) await client.patch(type, live, { metadata: { resourceVersion, managedFields } });
+export function adoptManifestFields(client: KubeClient, type: ResourceType, live: KubeObject): Promise<void> {
+  return adoptFields({ client, type, fieldManager: INSTALLER }, live, MANIFEST_APPLIERS);
 }
 
 /** The live variables that the wanted Deployment does not name and must keep: settings, and what was set by hand. */

@@ -1,6 +1,7 @@
 import { objectsIn } from '../../environment/graph/members';
 import { UserError } from '../../core/errors';
 import { displayName, identityOf, type KubeObject } from '../../core/objects';
+import { deleteObject } from '../../kube/ssa/prune';
 import { findDeployments } from '../deployments';
 import { findLive, ifAllowed, withoutRepeats } from '../lookup';
 import { surveyUpstream, type UpstreamSurvey } from '../upstream-survey';
@@ -9,7 +10,7 @@ import type { Installable } from './installable';
 import { inventoryObject, readInventory } from './inventory';
 import { describeLosses, type Losses, operatorLosses, upstreamLosses } from './losses';
 import { otherManager } from './preflight';
-import { holdsData, remove, removeAndWait } from './remove';
+import { holdsData, removeAndWait } from './remove';
 import type { Session } from './session';
 
 export interface UninstallSession extends Session {
@@ -144,6 +145,6 @@ async function removeOperator(session: Session, { installable, objects }: Found)
   const removable = objects.filter((object) => !holdsData(object));
   await removeAndWait(session, installable.name, removable.reverse());
   const inventory = await findLive(session.client, inventoryObject(installable));
-  if (inventory) await remove(session.client, inventory);
+  if (inventory) await deleteObject(session.client, inventory);
   return removable.length > 0;
 }

@@ -5,10 +5,11 @@ import { CATALOG_SOURCE, OPERATOR_GROUP, SUBSCRIPTION } from '../../core/foreign
 import { displayName, type KubeObject } from '../../core/objects';
 import type { Operator } from '../../definition/operator';
 import type { KubeClient } from '../../kube/client';
+import { applyObject } from '../../kube/ssa/apply';
+import { deleteObject } from '../../kube/ssa/prune';
 import { holderOf, INSTALLER, isInstalledByUs } from '../install/holder';
 import type { InstallResult, InstallSession } from '../install/install';
 import { refusal, rivalOf } from '../install/preflight';
-import { remove } from '../install/remove';
 import type { Session } from '../install/session';
 import type { Removal } from '../install/uninstall';
 import { type Awaited, checkUnit, waitForUnit } from '../readiness';
@@ -65,7 +66,8 @@ export async function installViaOlm(session: InstallSession, target: OlmTarget):
     await client.create(NAMESPACE, { apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace } });
   }
   for (const object of objects) {
-    await client.apply((await client.typeOf(object))!, object, { fieldManager: INSTALLER, strict: true });
+    const type = (await client.typeOf(object))!;
+    await applyObject({ client, type, fieldManager: INSTALLER, strict: true }, object);
   }
   const failures: string[] = [];
   try {
@@ -107,6 +109,6 @@ export async function uninstallViaOlm(session: Session, target: OlmTarget): Prom
   const catalogs = (await client.list(CATALOG_SOURCE, { namespace })).filter(
     ({ metadata }) => !others.some(({ spec }) => spec.source === metadata.name),
   );
-  for (const object of [...groups, ...catalogs].filter(isInstalledByUs)) await remove(client, object);
+  for (const object of [...groups, ...catalogs].filter(isInstalledByUs)) await deleteObject(client, object);
   return { name, result: removed ? 'removed' : 'not installed' };
 }

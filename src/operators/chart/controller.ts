@@ -9,7 +9,7 @@ import { type ChartResource, declarationOf, type KindPlan, MAX_RELEASE_NAME } fr
 import { dropPending, type History, readHistory, type Release } from './releases';
 import { refuse, reportHealth, reportRelease } from './report';
 import { isCurrent, isForeign, type Job, rollOut, settle, standingFailure } from './rollout';
-import { Upkeep } from './upkeep';
+import { DriftCorrection } from './drift-correction';
 import { valuesOf } from './values';
 
 /** The Operator SDK's name, so that its resources are taken over. */
@@ -19,7 +19,7 @@ const POLL_MS = 60_000;
 const CONCURRENCY = 3;
 
 export function chartController(plan: KindPlan, env: NodeJS.ProcessEnv): Controller<ChartResource> {
-  const upkeeps = new Map<string, Upkeep>();
+  const corrections = new Map<string, DriftCorrection>();
 
   const jobOf = (pass: Pass<ChartResource>): Job => {
     const { name, namespace = '' } = pass.object.metadata;
@@ -31,11 +31,11 @@ export function chartController(plan: KindPlan, env: NodeJS.ProcessEnv): Control
     };
   };
 
-  const keepUp = (pass: Pass<ChartResource>, { manifest }: Release): Promise<string[]> => {
+  const correctDrift = (pass: Pass<ChartResource>, { manifest }: Release): Promise<string[]> => {
     const key = storeKey(pass.object.metadata);
-    if (upkeeps.get(key)?.manifest !== manifest)
-      upkeeps.set(key, new Upkeep(plan, manifest, childrenOf(plan, pass.object, manifest)));
-    return upkeeps.get(key)!.run(pass);
+    if (corrections.get(key)?.manifest !== manifest)
+      corrections.set(key, new DriftCorrection(plan, manifest, childrenOf(plan, pass.object, manifest)));
+    return corrections.get(key)!.run(pass);
   };
 
   async function reconcile(pass: Pass<ChartResource>): Promise<Outcome> {
@@ -57,7 +57,7 @@ export function chartController(plan: KindPlan, env: NodeJS.ProcessEnv): Control
     const release = await converge(job, history, values);
 
     reportRelease(pass, release);
-    const unhealthy = release ? await keepUp(pass, release) : [];
+    const unhealthy = release ? await correctDrift(pass, release) : [];
     if (isCurrent(release, plan, values)) reportHealth(pass, unhealthy);
 
     const period = plan.periodMs ?? (plan.watchChildren ? Infinity : POLL_MS);
@@ -74,7 +74,7 @@ export function chartController(plan: KindPlan, env: NodeJS.ProcessEnv): Control
     reconcile,
     finalizer: { name: FINALIZER, cleanup },
     onError: (pass, error) => void refuse(pass, 'ReconcileError', `${error.message}\nThis will be tried again.`),
-    onGone: (key) => void upkeeps.delete(storeKey(key)),
+    onGone: (key) => void corrections.delete(storeKey(key)),
     concurrency: CONCURRENCY,
   });
 }

@@ -1,5 +1,6 @@
 import { NAMESPACE, SECRET } from '../../core/builtin-types';
-import { driftedFields } from '../../kube/ssa/drift';
+import { dryRunApply } from '../../kube/ssa/apply';
+import { changeOf } from '../../kube/ssa/change-set';
 import { displayName, isOfType, type KubeObject } from '../../core/objects';
 import type { KubeClient } from '../../kube/client';
 import { type ApiError, isApiError } from '../../kube/errors';
@@ -27,8 +28,8 @@ export interface Change {
 export function changeBetween(before: KubeObject | undefined, after: KubeObject): Change | undefined {
   const object = displayName(after);
   if (!before) return { object, action: 'create', patch: maskedPatch(undefined, after) };
-  const fields = driftedFields(essenceOf(before), essenceOf(after));
-  if (fields.length === 0) return undefined;
+  const { fields } = changeOf(essenceOf(before), essenceOf(after));
+  if (!fields) return undefined;
   const restartsPods = hasPods(after) && fields.some((field) => field.startsWith('spec.template.'));
   return { object, action: 'update', fields, restartsPods, patch: maskedPatch(before, after) };
 }
@@ -57,7 +58,7 @@ export async function childChange(
     return { object: displayName(child), action: 'refused', cause: 'it exists, and was not made for this resource' };
   }
   try {
-    const answer = await client.apply(type, stampChild(child, parentage), { fieldManager: manager, dryRun: true });
+    const answer = await dryRunApply({ client, type, fieldManager: manager }, stampChild(child, parentage));
     if (!live) return changeBetween(undefined, child);
     return changeBetween(live, inSpellingOf(live, withoutFields(answer, abandonedFields(live, child))));
   } catch (error) {

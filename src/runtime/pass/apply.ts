@@ -1,11 +1,10 @@
-import type { ManagedFieldsEntry } from 'kubernetes-types/meta/v1';
 import { SECRET } from '../../core/builtin-types';
-import { isJsonObject } from '../../core/json';
 import { isOfType, type KubeObject } from '../../core/objects';
-import type { JsonPatchOperation, KubeClient } from '../../kube/client';
-import { isApiError, type ApiError } from '../../kube/errors';
+import type { KubeClient } from '../../kube/client';
+import { isApiError } from '../../kube/errors';
 import type { Informer } from '../../kube/informer';
-import { absorbManagers, creatorsOf, holdsAllFields } from '../../kube/ssa/managed-fields';
+import { adoptFields, applyObject, setManagedFields } from '../../kube/ssa/apply';
+import { creatorsOf, holdsAllFields } from '../../kube/ssa/managed-fields';
 import { controllerOf, FINGERPRINT, OWNER } from '../../kube/ssa/stamp';
 import { abandonedFields, takeBack } from '../../kube/ssa/taken-fields';
 
@@ -40,73 +39,23 @@ export async function createChild({ desired, informer, client }: Target): Promis
 }
 
 /** Applies the child over the very object that was found to be ours. */
-export async function updateChild(target: Target, live: KubeObject): Promise<KubeObject> {
-  const { informer, client, manager } = target;
+export async function updateChild(child: Target, live: KubeObject): Promise<KubeObject> {
+  const { informer, client, manager } = child;
   const { type } = informer.spec;
-  const desired = withMetadata(target.desired, { uid: live.metadata.uid });
+  const target = { client, type, fieldManager: manager };
+  const desired = withMetadata(child.desired, { uid: live.metadata.uid });
   const controller = controllerOf(live);
   const isOwners = controller && `${controller.kind}/${controller.name}` === desired.metadata.annotations![OWNER];
   if (isOwners && !live.metadata.annotations?.[FINGERPRINT]) {
     const found = await client.get(type, live);
-    await absorb(target, found, creatorsOf(found.metadata.managedFields ?? [], controller.uid));
+    await adoptFields(target, found, creatorsOf(found.metadata.managedFields ?? [], controller.uid));
   }
   const abandoned = abandonedFields(live, desired);
   if (abandoned) {
     const found = await client.get(type, live);
     await setManagedFields(target, found, takeBack(found.metadata.managedFields ?? [], abandoned, manager));
   }
-  try {
-    return await client.apply(type, desired);
-  } catch (error) {
-    const replacements = isApiError(error, 422) ? replacementsFor(error, desired) : [];
-    if (replacements.length === 0) throw error;
-    const fieldManager = `${manager}-repair`;
-    const sameObject = { op: 'test', path: '/metadata/uid', value: live.metadata.uid } as const;
-    // If even our own values are refused, the fault is in them, and the first refusal says so best.
-    const repaired = await client
-      .patch(type, live, [sameObject, ...replacements], { fieldManager })
-      .catch((refusal: unknown) => Promise.reject(isApiError(refusal, 422) ? error : refusal));
-    await absorb(target, repaired, [fieldManager]);
-    return client.apply(type, desired);
-  }
-}
-
-/**
- * An apply only adds to what others set, and the sum can be invalid: a port that was renumbered by hand now has a
- * twin of the same name. And in a custom resource, an apply that empties a block leaves a null, which is refused.
- * These operations put our value in place of each list or block that the server named, or remove an emptied block for
- * which we have none: another manager's empty `tls: {}` outlives our fields in it.
- */
-function replacementsFor(refusal: ApiError, desired: KubeObject): JsonPatchOperation[] {
-  const causes = refusal.details?.causes ?? [];
-  const enclosing = causes.flatMap(({ field = '', reason }) => {
-    if (field.includes('[')) return field.slice(0, field.indexOf('['));
-    if (reason === 'FieldValueTypeInvalid') return field;
-    return reason === 'FieldValueForbidden' ? field.slice(0, field.lastIndexOf('.')) : [];
-  });
-  const isEmptied = (name: string): boolean =>
-    causes.some(({ field, reason }) => field === name && reason === 'FieldValueTypeInvalid');
-  return [...new Set(enclosing)].flatMap((field): JsonPatchOperation[] => {
-    const steps = field.split('.');
-    const value = steps.reduce<unknown>((parent, step) => (isJsonObject(parent) ? parent[step] : undefined), desired);
-    if (steps.length < 2 || steps[0] !== 'spec') return [];
-    const path = `/${steps.join('/')}`;
-    if (value) return [{ op: 'add', path, value }];
-    return value === undefined && isEmptied(field) ? [{ op: 'remove', path }] : [];
-  });
-}
-
-function absorb(target: Target, live: KubeObject, others: string[]): Promise<void> {
-  return setManagedFields(target, live, absorbManagers(live.metadata.managedFields ?? [], others, target.manager));
-}
-
-async function setManagedFields(
-  { informer, client }: Target,
-  live: KubeObject,
-  managedFields: ManagedFieldsEntry[] | undefined,
-): Promise<void> {
-  const { resourceVersion } = live.metadata;
-  if (managedFields) await client.patch(informer.spec.type, live, { metadata: { resourceVersion, managedFields } });
+  return applyObject(target, desired, live);
 }
 
 function withMetadata(object: KubeObject, metadata: Partial<KubeObject['metadata']>): KubeObject {

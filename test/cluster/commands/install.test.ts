@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { applyInstallable } from '../../../src/cluster/install/apply';
 import {
   CLUSTER_ROLE_BINDING,
   CONFIG_MAP,
@@ -175,6 +176,36 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager', 'kubectl'], '
   });
 
   // These go one after the other, since each install would be a rival of another test's.
+  test('a reinstall survives a block of a custom resource that it empties', async () => {
+    const limits = { type: 'object', additionalProperties: { type: 'string' } };
+    const openAPIV3Schema = { type: 'object', properties: { spec: { type: 'object', properties: { limits } } } };
+    const crd = {
+      apiVersion: CRD.apiVersion,
+      kind: CRD.kind,
+      metadata: { name: 'widgets.example.com' },
+      spec: {
+        group: 'example.com',
+        scope: 'Namespaced',
+        names: { kind: 'Widget', plural: 'widgets' },
+        versions: [{ name: 'v1', served: true, storage: true, schema: { openAPIV3Schema } }],
+      },
+    };
+    const widget = { apiVersion: 'example.com/v1', kind: 'Widget', metadata: { namespace: 'default', name: 'one' } };
+    const install = async (spec: object) => {
+      const members = [crd, { ...widget, spec }].map((object) => ({ object, neverPrune: false, retain: false }));
+      await applyInstallable(
+        { client: plane.client, timeoutMs: 60_000, progress: () => {} },
+        { name: 'widgets', version: '1.0.0', namespace: 'default', dependsOn: [], members },
+      );
+      return plane.client.get((await plane.client.typeOf(widget))!, widget);
+    };
+
+    expect((await install({ limits: { cpu: '1' } })).spec).toEqual({ limits: { cpu: '1' } });
+    const emptied = await install({ limits: {} });
+    expect(emptied.spec).toEqual({ limits: {} });
+    expect(emptied.metadata.managedFields!.map(({ manager }) => manager)).toEqual(['keelson-install']);
+  });
+
   test("--force replaces a Pulumi stack's install and a later version, and joins a rival", async () => {
     const flags = (tag: string, namespace = 'stack') => ['-n', namespace, '--image', `example.com/nebua:${tag}`];
     const install = (...args: string[]) => run('install', 'nebua', '--no-wait', ...args);

@@ -9,7 +9,7 @@ import { ownAccount } from '../shared/own-account';
 import { ADDON, addonDeclaration } from './declaration';
 import { DryRuns } from './drift';
 import { Installer } from './installer';
-import { Inventory } from './inventory';
+import { AddonInventory } from './inventory';
 import { readManifests } from './manifests';
 import { type AddonPass, reportDrift, reportHealth, reportRefusal } from './report';
 import type { NebuaAddon } from './schema';
@@ -40,7 +40,7 @@ export function addonController(namespace: string): Controller<NebuaAddon> {
       await sync.run();
       if (isUpgrade) pass.event('Normal', 'Applied', `Applied revision ${manifests.revision.slice(0, 12)}.`);
       reportDrift(pass, sync.drift);
-      return reportHealth(pass, sync.ailments);
+      return reportHealth(pass, sync.unready);
     },
     finalizer: {
       name: 'platform.nebua.io/addon',
@@ -48,7 +48,7 @@ export function addonController(namespace: string): Controller<NebuaAddon> {
         if (!pass.status.inventory?.length) return done;
         // Only the spec says as whom to delete, and what to keep.
         if (!pass.object.spec) return stallWithoutSpec(pass);
-        return new Inventory(pass.object).prune(installerFor(pass), []);
+        return new AddonInventory(pass.object).prune(installerFor(pass), []);
       },
     },
     onError: reportRefusal,

@@ -1,11 +1,12 @@
 import type { APIGroupList } from 'kubernetes-types/meta/v1';
 import { Refusal } from '../../../core/refusal';
 import { type AnyObject, displayName, groupOf, type KubeObject, type ResourceType } from '../../../core/objects';
+import { applyObject, dryRunApply } from '../../../kube/ssa/apply';
 import { pruneGuardPatch } from '../../../kube/ssa/prune-guard';
 import type { KubeClient } from '../../../kube/client';
 import { isApiError, isTransient } from '../../../kube/errors';
 
-/** Apart from the operator's own manager, so that healing's annotations are no part of an add-on. */
+/** Not the operator's own field manager, so that applying an add-on does not remove healing's annotations. */
 export const FIELD_MANAGER = 'nebua-addon';
 
 /** The cluster as an add-on's service account may see and change it, for one pass. */
@@ -27,12 +28,13 @@ export class Installer {
   /** Looks at whichever version is served, since an upgrade may have dropped the one that was applied. */
   async find(object: KubeObject): Promise<AnyObject | undefined> {
     const type = (await this.typeOf(object)) ?? (await this.typeAtAnyVersion(object));
-    return type && refusing(object, this.client.find(type, object));
+    return type && withRefusal(object, this.client.find(type, object));
   }
 
   async apply(object: AnyObject, { dryRun = false } = {}): Promise<AnyObject> {
-    const options = { fieldManager: FIELD_MANAGER, strict: true, dryRun };
-    return refusing(object, this.client.apply(await this.servedType(object), object, options));
+    const type = await this.servedType(object);
+    const target = { client: this.client, type, fieldManager: FIELD_MANAGER, strict: true };
+    return withRefusal(object, dryRun ? dryRunApply(target, object) : applyObject(target, object));
   }
 
   /** Under a manager of its own, so that the guard is never taken for drift. */
@@ -40,12 +42,12 @@ export class Installer {
     const patch = pruneGuardPatch(live);
     if (!patch) return;
     const options = { fieldManager: `${FIELD_MANAGER}-guard` };
-    await refusing(live, this.client.patch(await this.servedType(live), live, patch, options));
+    await withRefusal(live, this.client.patch(await this.servedType(live), live, patch, options));
   }
 
   async delete(live: KubeObject): Promise<void> {
     const preconditions = { uid: live.metadata.uid };
-    await refusing(live, this.client.delete(await this.servedType(live), live, { preconditions }));
+    await withRefusal(live, this.client.delete(await this.servedType(live), live, { preconditions }));
   }
 
   private async servedType(object: KubeObject): Promise<ResourceType<AnyObject>> {
@@ -74,7 +76,8 @@ export class Installer {
   }
 }
 
-async function refusing<T>(object: KubeObject, request: Promise<T>): Promise<T> {
+/** Turns the API server's lasting errors into refusals that name the object. */
+async function withRefusal<T>(object: KubeObject, request: Promise<T>): Promise<T> {
   try {
     return await request;
   } catch (error) {

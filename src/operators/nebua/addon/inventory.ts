@@ -1,58 +1,51 @@
 import { CRD } from '../../../core/builtin-types';
-import { groupOf, identityOf, isOfType, type KubeObject } from '../../../core/objects';
+import { groupOf, isOfType, type KubeObject } from '../../../core/objects';
+import { Inventory } from '../../../kube/ssa/inventory';
+import { inDeletionOrder } from '../../../kube/ssa/order';
+import { prune } from '../../../kube/ssa/prune';
 import { ADDON_LABEL } from './declaration';
 import type { Installer } from './installer';
 import { DATA_KINDS } from './manifests';
 import type { InventoryEntry, NebuaAddon } from './schema';
 
 const PRUNE = 'platform.nebua.io/prune';
-/** These take other objects along, so they go last, in this order. */
-const CONTAINERS = ['CustomResourceDefinition', 'Namespace'];
 
-function objectOf({ apiVersion, kind, namespace, name }: InventoryEntry): KubeObject {
-  return { apiVersion, kind, metadata: { namespace, name } };
-}
+type Entry = KubeObject & Pick<InventoryEntry, 'ownership' | 'retained'>;
 
-/** What an add-on has applied, or is about to, in the order of first appearance. */
-export class Inventory {
-  private readonly byIdentity: Map<string, InventoryEntry>;
+/** An add-on's inventory as its status stores it, with the add-on's rules for pruning. */
+export class AddonInventory {
+  private readonly inventory: Inventory<Entry>;
 
   constructor(private readonly addon: NebuaAddon) {
-    this.byIdentity = new Map(addon.status?.inventory?.map((entry) => [identityOf(objectOf(entry)), entry]));
+    const stored = addon.status?.inventory ?? [];
+    this.inventory = new Inventory(
+      stored.map(({ namespace, name, ...entry }) => ({ ...entry, metadata: { namespace, name } })),
+    );
   }
 
   get entries(): InventoryEntry[] {
-    return [...this.byIdentity.values()];
+    return this.inventory.entries.map(({ metadata: { namespace, name }, ...entry }) => ({ ...entry, namespace, name }));
   }
 
-  entryOf(object: KubeObject): InventoryEntry | undefined {
-    return this.byIdentity.get(identityOf(object));
+  entryOf(object: KubeObject): Entry | undefined {
+    return this.inventory.get(object);
   }
 
-  record(object: KubeObject, ownership: string | undefined): void {
-    const { apiVersion, kind, metadata } = object;
-    const { namespace, name } = metadata;
-    this.byIdentity.set(identityOf(object), { apiVersion, kind, namespace, name, ownership });
+  record({ apiVersion, kind, metadata: { namespace, name } }: KubeObject, ownership: string | undefined): void {
+    this.inventory.set({ apiVersion, kind, metadata: { namespace, name }, ownership });
   }
 
-  /** Deletes what is not wanted, last applied first. What may not be deleted stays listed, as retained. */
+  /** Deletes what is not wanted. What may not be deleted stays listed, as retained. */
   async prune(installer: Installer, wanted: readonly KubeObject[]): Promise<void> {
-    const keep = new Set(wanted.map(identityOf));
-    const rank = ([, { kind }]: [string, InventoryEntry]): number => CONTAINERS.indexOf(kind);
-    for (const [identity, entry] of [...this.byIdentity].reverse().sort((a, b) => rank(a) - rank(b))) {
-      if (keep.has(identity)) continue;
-      if (this.mayDelete(entry) && (await this.release(installer, entry))) this.byIdentity.delete(identity);
-      else this.byIdentity.set(identity, { ...entry, retained: true });
-    }
-  }
-
-  /** Deletes the object if it is still the add-on's. False where it asks to be kept, or holds what is. */
-  private async release(installer: Installer, entry: InventoryEntry): Promise<boolean> {
-    const live = await installer.find(objectOf(entry));
-    if (live?.metadata.labels?.[ADDON_LABEL] !== this.addon.metadata.name) return true;
-    if (live.metadata.annotations?.[PRUNE] === 'false' || this.holdsListed(live)) return false;
-    if (!live.metadata.deletionTimestamp) await installer.delete(live);
-    return true;
+    const { inventory, addon } = this;
+    const changes = await prune(inventory, inDeletionOrder(inventory.stale(wanted)), {
+      mayDelete: (entry) => this.mayDelete(entry),
+      find: (entry) => installer.find(entry),
+      isOurs: ({ metadata }) => metadata.labels?.[ADDON_LABEL] === addon.metadata.name,
+      mustKeep: (live) => live.metadata.annotations?.[PRUNE] === 'false' || this.holdsListed(live),
+      delete: (live) => installer.delete(live),
+    });
+    for (const { action, object } of changes) if (action === 'retained') inventory.set({ ...object, retained: true });
   }
 
   /** Whether its deletion would take along something that is still wanted or kept. */
@@ -63,7 +56,7 @@ export class Inventory {
     return this.entries.some(({ apiVersion, kind }) => groupOf(apiVersion) === group && kind === names.kind);
   }
 
-  private mayDelete({ kind }: InventoryEntry): boolean {
+  private mayDelete({ kind }: KubeObject): boolean {
     const { enabled, dataKinds = [] } = this.addon.spec.prune;
     const dataKind = DATA_KINDS.find((candidate) => candidate === kind);
     return enabled && (!dataKind || dataKinds.includes(dataKind));

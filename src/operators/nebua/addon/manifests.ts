@@ -4,7 +4,8 @@ import { SECRET } from '../../../core/builtin-types';
 import { sha256Of } from '../../../core/digest';
 import { messageOf } from '../../../core/errors';
 import { canonicalJson, isJsonObject } from '../../../core/json';
-import { type AnyObject, displayName, groupOf, identityOf, isOfType, type KubeObject } from '../../../core/objects';
+import { type AnyObject, displayName, identityOf, isOfType } from '../../../core/objects';
+import { inStages, stageOf } from '../../../kube/ssa/order';
 import { parseObjects, type SourceText } from '../../../yaml/parse';
 import { ADDON_LABEL } from './declaration';
 
@@ -19,12 +20,6 @@ export const DATA_KINDS = [
   'Namespace',
 ] as const;
 
-const STAGES = ['foundations', 'configuration', 'bindings', 'workloads', 'custom resources', 'interceptors'] as const;
-const FOUNDATIONS = ['CustomResourceDefinition', 'Namespace'];
-const WORKLOADS = ['Deployment', 'StatefulSet', 'DaemonSet', 'ReplicaSet', 'Job', 'CronJob', 'Pod'];
-/** These send requests to workloads, and would hold up whatever came after them until those run. */
-const INTERCEPTORS = ['MutatingWebhookConfiguration', 'ValidatingWebhookConfiguration', 'APIService'];
-
 export interface Manifests {
   /** Each stage is applied before the next is begun. */
   readonly stages: readonly (readonly AnyObject[])[];
@@ -32,18 +27,10 @@ export interface Manifests {
   readonly revision: string;
 }
 
-function stageOf({ apiVersion, kind }: KubeObject): (typeof STAGES)[number] {
-  if (!/^[^.]*$|\.k8s\.io$/.test(groupOf(apiVersion))) return 'custom resources';
-  if (FOUNDATIONS.includes(kind)) return 'foundations';
-  if (INTERCEPTORS.includes(kind)) return 'interceptors';
-  if (WORKLOADS.includes(kind)) return 'workloads';
-  return kind.endsWith('Binding') ? 'bindings' : 'configuration';
-}
-
 export function readManifests(addon: string, sources: readonly SourceText[], targetNamespace: string): Manifests {
   const objects = parse(sources, targetNamespace).map((object) => prepare(object, addon));
   return {
-    stages: STAGES.map((stage) => objects.filter((object) => stageOf(object) === stage)),
+    stages: inStages(objects, stageOf),
     revision: sha256Of(canonicalJson([targetNamespace, objects])),
   };
 }

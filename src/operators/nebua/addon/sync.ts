@@ -1,13 +1,13 @@
 import { Refusal } from '../../../core/refusal';
 import { CRD } from '../../../core/builtin-types';
 import { removesItself } from '../../../kube/ssa/drift';
-import { healthOf } from '../../../core/health';
+import { describeUnready } from '../../../kube/ssa/wait';
 import { type AnyObject, displayName, isOfType } from '../../../core/objects';
 import type { Pass } from '../../../runtime/pass/pass';
 import { ADDON_LABEL } from './declaration';
 import { type DryRuns, ownershipOf, withIgnoredFields } from './drift';
 import { FIELD_MANAGER, type Installer } from './installer';
-import { Inventory } from './inventory';
+import { AddonInventory } from './inventory';
 import type { Manifests } from './manifests';
 import type { Drift, NebuaAddon } from './schema';
 
@@ -16,20 +16,13 @@ interface Pair {
   readonly live?: AnyObject;
 }
 
-function ailmentsOf(objects: readonly AnyObject[]): string[] {
-  return objects.flatMap((object) => {
-    const verdict = healthOf(object);
-    return verdict.state === 'ready' ? [] : [`${displayName(object)}: ${verdict.cause}`];
-  });
-}
-
 /** One pass over an add-on's objects: installs a new revision, or else looks for drift from the installed one. */
 export class Sync {
   private readonly live: AnyObject[] = [];
   /** What was found changed, whether or not it was then restored. */
   readonly drift: Drift[] = [];
   private readonly wanted: AnyObject[] = [];
-  private readonly inventory: Inventory;
+  private readonly inventory: AddonInventory;
   private readonly isUpgrade: boolean;
 
   constructor(
@@ -38,23 +31,23 @@ export class Sync {
     private readonly manifests: Manifests,
     private readonly dryRuns: DryRuns,
   ) {
-    this.inventory = new Inventory(pass.object);
+    this.inventory = new AddonInventory(pass.object);
     this.isUpgrade = manifests.revision !== pass.status.appliedRevision;
   }
 
-  /** What is amiss with each object that is not ready. */
-  get ailments(): string[] {
-    return ailmentsOf(this.live);
+  /** A line for each object that is not ready. */
+  get unready(): string[] {
+    return describeUnready(this.live);
   }
 
   async run(): Promise<void> {
     const { pass, inventory, manifests } = this;
     for (const stage of manifests.stages) {
       const pairs: Pair[] = [];
-      for (const object of stage) pairs.push(await this.look(object));
+      for (const object of stage) pairs.push(await this.observe(object));
       if (this.isUpgrade) await this.recordIntent(pairs);
       for (const pair of pairs) await this.converge(pair);
-      const [unserved] = ailmentsOf(this.live.filter((object) => isOfType(object, CRD)));
+      const [unserved] = describeUnready(this.live.filter((object) => isOfType(object, CRD)));
       if (unserved) throw new Refusal('WaitingForKind', unserved, { retry: true });
     }
     await inventory.prune(this.installer, this.wanted);
@@ -65,7 +58,7 @@ export class Sync {
     });
   }
 
-  private async look(object: AnyObject): Promise<Pair> {
+  private async observe(object: AnyObject): Promise<Pair> {
     const { installer, pass } = this;
     const { metadata, spec } = pass.object;
     const desired = await installer.place(object, spec.targetNamespace);
@@ -74,7 +67,7 @@ export class Sync {
     if (!live) return { desired };
 
     const holder = live.metadata.labels?.[ADDON_LABEL];
-    // An entry without ownership was only intended, and someone else may have taken the name since.
+    // An entry without ownership was recorded but never applied, and someone else may have taken the name since.
     const wasApplied = this.inventory.entryOf(desired)?.ownership !== undefined;
     const mayTake = holder ? holder === metadata.name : spec.adopt || wasApplied;
     if (mayTake) return { desired: withIgnoredFields(desired, live, pass.object), live };
@@ -93,7 +86,7 @@ export class Sync {
   }
 
   private async converge({ desired, live }: Pair): Promise<void> {
-    const isDrifted = !this.isUpgrade && (await this.noteDrift(desired, live));
+    const isDrifted = !this.isUpgrade && (await this.detectDrift(desired, live));
     if (this.isUpgrade || (isDrifted && this.pass.object.spec.drift.mode === 'repair')) {
       const stored = await this.installer.apply(desired);
       this.inventory.record(stored, ownershipOf(stored, FIELD_MANAGER));
@@ -105,7 +98,7 @@ export class Sync {
     }
   }
 
-  private async noteDrift(desired: AnyObject, live: AnyObject | undefined): Promise<boolean> {
+  private async detectDrift(desired: AnyObject, live: AnyObject | undefined): Promise<boolean> {
     if (!live && removesItself(desired)) return false;
     const ownership = live && ownershipOf(live, FIELD_MANAGER);
     if (ownership && ownership === this.inventory.entryOf(desired)?.ownership) return false;

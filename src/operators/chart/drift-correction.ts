@@ -1,4 +1,5 @@
-import { driftedFields, removesItself } from '../../kube/ssa/drift';
+import { applyIfDrifted } from '../../kube/ssa/apply';
+import { removesItself } from '../../kube/ssa/drift';
 import { healthOf, READY, type Verdict, waiting } from '../../core/health';
 import { displayName, identityOf, type KubeObject } from '../../core/objects';
 import { pruneGuardPatch } from '../../kube/ssa/prune-guard';
@@ -6,12 +7,12 @@ import type { Pass } from '../../runtime/pass/pass';
 import type { Child } from './children';
 import type { KindPlan } from './plan';
 
-/** Under Helm's own name, so that its next upgrade finds no conflict. */
-const AS_HELM = { fieldManager: 'helm' };
+/** Helm's own field manager, so that its next upgrade finds no conflict. */
+const HELM_MANAGER = 'helm';
 
-/** Keeps the objects of one revision as Helm made them, and says how they fare. */
-export class Upkeep {
-  /** The state in which each child was last found whole, so that it is not compared again. */
+/** Keeps the objects of one revision as Helm made them, and reports their health. */
+export class DriftCorrection {
+  /** The state in which each child was last found free of drift, so that it is not compared again. */
   private readonly verified = new Map<string, string>();
 
   constructor(
@@ -23,13 +24,13 @@ export class Upkeep {
 
   /** Repairs what has drifted, and gives a line for each child that is not healthy. */
   async run(pass: Pass): Promise<string[]> {
-    const verdicts = await Promise.all(this.children.map((child) => this.keep(pass, child)));
+    const verdicts = await Promise.all(this.children.map((child) => this.correct(pass, child)));
     return verdicts.flatMap((verdict, index) =>
       verdict.state === 'ready' ? [] : `${displayName(this.children[index]!.object)}: ${verdict.cause}`,
     );
   }
 
-  private async keep(pass: Pass, { type, object }: Child): Promise<Verdict> {
+  private async correct(pass: Pass, { type, object }: Child): Promise<Verdict> {
     const cached = this.plan.watchChildren ? pass.get(type, object) : undefined;
     if (cached && this.verified.get(identityOf(object)) === stateOf(cached)) return healthOf(cached);
 
@@ -39,19 +40,16 @@ export class Upkeep {
     if (live?.metadata.deletionTimestamp) return waiting('it is being deleted');
     if (!live && removesItself(object)) return READY;
 
-    const drift = live && driftedFields(live, await pass.client.apply(written, object, { ...AS_HELM, dryRun: true }));
-    const whole = live && drift?.length === 0 ? live : await pass.client.apply(written, object, AS_HELM);
-    if (whole !== live) {
-      pass.event(
-        'Normal',
-        'DriftRepaired',
-        `Restored ${displayName(object)}: ${drift?.join(', ') ?? 'it was deleted'}.`,
-      );
+    const target = { client: pass.client, type: written, fieldManager: HELM_MANAGER };
+    const { action, object: stored, fields } = await applyIfDrifted(target, object, live);
+    if (action !== 'unchanged') {
+      const drift = fields?.join(', ') ?? 'it was deleted';
+      pass.event('Normal', 'DriftRepaired', `Restored ${displayName(object)}: ${drift}.`);
     }
     // Under the operator's own manager, so that Helm's next upgrade leaves it.
-    const guard = pruneGuardPatch(whole);
-    this.verified.set(identityOf(object), stateOf(guard ? await pass.client.patch(written, whole, guard) : whole));
-    return healthOf(whole);
+    const guard = pruneGuardPatch(stored);
+    this.verified.set(identityOf(object), stateOf(guard ? await pass.client.patch(written, stored, guard) : stored));
+    return healthOf(stored);
   }
 }
 
