@@ -1,9 +1,8 @@
-import { upstreamOf } from '../environment/graph/upstream';
 import { CRD, DEPLOYMENT, SERVICE } from '../core/builtin-types';
 import * as foreign from '../core/foreign-types';
 import { displayName, type KubeObject, type ResourceType } from '../core/objects';
 import type { KubeClient } from '../kube/client';
-import { CATALOG, type UpstreamName } from '../upstream/catalog';
+import { CATALOG, type UpstreamName, upstreamServing } from '../upstream/catalog';
 import { roleOfImage } from '../upstream/recognition';
 import type { LiveDeployment } from './deployments';
 import { holderOf } from './install/holder';
@@ -25,9 +24,10 @@ export type UpstreamSurvey = (name: UpstreamName) => Promise<UpstreamTraces>;
 
 /** The kinds of an upstream operator that Keelson uses. */
 export function kindsOfUpstream(name: UpstreamName): ResourceType[] {
-  return Object.values<ResourceType>(foreign).filter(
-    ({ apiVersion, kind }) => upstreamOf({ apiVersion, kind, metadata: { name } })[0] === name,
-  );
+  const { probe, operands = [], dataKinds = [] } = CATALOG[name];
+  const declared = [...(probe ? [probe] : []), ...operands, ...dataKinds].map(({ type }) => type);
+  const types = new Set([...Object.values<ResourceType>(foreign), ...declared]);
+  return [...types].filter((type) => upstreamServing(type)?.name === name);
 }
 
 /** Lists the cluster's Deployments and webhooks once, when it is first asked, for any number of operators. */

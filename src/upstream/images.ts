@@ -3,17 +3,17 @@ import { CRD } from '../core/builtin-types';
 import { CATALOG_SOURCE } from '../core/foreign-types';
 import { isJsonObject, type JsonObject } from '../core/json';
 import { type AnyObject, isOfType, type KubeObject } from '../core/objects';
-import { CATALOG, UPSTREAM_NAMES } from './catalog';
-import { type Operand, SITE_FACTS } from './site-facts';
+import { UPSTREAM_OPERATORS } from './catalog';
+import type { Operand } from './definition';
 
 /** Finds the places where objects name images, for listing and for rewriting alike. */
 
 type Change = (image: string) => string;
 
-const KNOWN_CONTAINERS = UPSTREAM_NAMES.flatMap((name) => SITE_FACTS[name].containers(CATALOG[name].version));
+const KNOWN_CONTAINERS = UPSTREAM_OPERATORS.flatMap(({ containers, version }) => containers(version));
 const IMAGE_VARIABLES = new Set(KNOWN_CONTAINERS.flatMap(({ variables = {} }) => Object.keys(variables)));
 const IMAGE_FLAGS = KNOWN_CONTAINERS.flatMap(({ flag }) => (flag ? `${flag.name}=` : []));
-const OPERANDS = Object.values(SITE_FACTS).flatMap(({ operands = [] }) => operands);
+const OPERANDS = UPSTREAM_OPERATORS.flatMap(({ operands = [] }) => operands);
 const CONTAINER_LISTS = ['initContainers', 'containers'];
 
 export function operandOf(object: KubeObject): Operand | undefined {

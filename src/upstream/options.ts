@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { UserError } from '../core/errors';
 import { type FieldPath, formatPath } from '../core/json';
 import { closed } from '../definition/closed';
-import { UPSTREAM_NAMES, type UpstreamName } from './catalog';
+import { CATALOG, UPSTREAM_NAMES, type UpstreamName } from './catalog';
 import type { UpstreamPatch } from './patch';
 
 export interface UpstreamSettings {
@@ -76,8 +76,10 @@ const commonSettings = {
   keep: z.boolean().optional(),
 };
 
-const settingsOf = (name: UpstreamName): z.ZodType =>
-  closed({ ...commonSettings, ...(name === 'certManager' && { gatewayApi: z.boolean().optional() }) }).optional();
+function settingsOf(name: UpstreamName): z.ZodType {
+  const switches = Object.keys(CATALOG[name].optionalPatches ?? {}).map((key) => [key, z.boolean().optional()] as const);
+  return closed({ ...commonSettings, ...Object.fromEntries(switches) }).optional();
+}
 
 const word = z.enum(['preinstalled', 'removed']);
 const names = closed(Object.fromEntries(UPSTREAM_NAMES.map((name) => [name, z.unknown().optional()])));

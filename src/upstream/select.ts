@@ -1,14 +1,15 @@
 import { UserError } from '../core/errors';
 import { suggestion } from '../core/suggest';
 import { isOlderVersion } from '../core/versions';
-import { CATALOG, type CatalogEntry, UPSTREAM_NAMES, type UpstreamName } from './catalog';
-import { checkUpstreamOptions, type CertManagerSettings, type UpstreamOptions } from './options';
-import type { Changes, UpstreamPatch } from './patch';
+import { CATALOG, UPSTREAM_NAMES, type UpstreamName } from './catalog';
+import type { UpstreamDefinition } from './definition';
+import { checkUpstreamOptions, type UpstreamOptions, type UpstreamSettings } from './options';
+import type { Changes } from './patch';
 
 /** One upstream operator at one version, with all that will be done to its files. */
 export interface UpstreamRelease
   extends
-    Pick<CatalogEntry, 'id' | 'displayName' | 'version' | 'namespace' | 'deployments' | 'probe'>,
+    Pick<UpstreamDefinition, 'id' | 'displayName' | 'version' | 'namespace' | 'deployments' | 'probe'>,
     Required<Changes> {
   readonly name: UpstreamName;
   readonly urls: readonly string[];
@@ -17,11 +18,6 @@ export interface UpstreamRelease
   readonly keep: boolean;
   readonly warnings: readonly string[];
 }
-
-const GATEWAY_SUPPORT: UpstreamPatch = {
-  target: { kind: 'Deployment', name: 'cert-manager' },
-  json: [{ op: 'add', path: '/spec/template/spec/containers/0/args/-', value: '--enable-gateway-api' }],
-};
 
 /**
  * The operators to install, cert-manager first: the needed and the kept ones and what those require,
@@ -55,12 +51,14 @@ export function upstreamName(name: string): UpstreamName {
   return known;
 }
 
-function releaseOf(name: UpstreamName, settings: CertManagerSettings, kubernetesVersion?: string): UpstreamRelease {
+function releaseOf(name: UpstreamName, settings: UpstreamSettings, kubernetesVersion?: string): UpstreamRelease {
   const entry = CATALOG[name];
   const { id, displayName, namespace, deployments, probe, changes, oldKubernetes, changedLayout } = entry;
   const version = (settings.version ?? entry.version).replace(/^v/, '');
   const patches = [...(changes?.patches ?? [])];
-  if (settings.gatewayApi) patches.push(GATEWAY_SUPPORT);
+  for (const [setting, optional] of Object.entries(entry.optionalPatches ?? {})) {
+    if (Reflect.get(settings, setting)) patches.push(...optional);
+  }
   const warnings: string[] = [];
   if (oldKubernetes && kubernetesVersion && !atLeast(kubernetesVersion, oldKubernetes.below)) {
     patches.push(...oldKubernetes.patches);
@@ -78,7 +76,7 @@ function releaseOf(name: UpstreamName, settings: CertManagerSettings, kubernetes
     deployments,
     probe,
     urls: settings.urls ?? entry.urls(version),
-    requires: (entry.requires ?? []).filter(({ since = '0' }) => atLeast(version, since)).map((other) => other.name),
+    requires: (entry.requires ?? []).filter(({ since = '0' }) => atLeast(version, since)).map(({ operator }) => upstreamName(operator.name)),
     additions: changes?.additions ?? [],
     patches: [...patches, ...(settings.patches ?? [])],
     copies: changes?.copies ?? [],

@@ -5,10 +5,10 @@ import { isJsonObject, type JsonObject, mergePatch } from '../core/json';
 import { type AnyObject, isOfType } from '../core/objects';
 import { mirrored, pullSecretsOn, type Site } from '../core/operator/site';
 import { CATALOG } from './catalog';
+import type { OperatorContainer } from './definition';
 import { changeImages, changePodImages, changePods, containersOf, operandOf } from './images';
 import type { JsonPatchOperation, UpstreamPatch } from './patch';
 import type { UpstreamRelease } from './select';
-import { type OperatorContainer, SITE_FACTS } from './site-facts';
 import { strategicMerge } from './strategic-merge';
 
 function withPullSecrets(holder: JsonObject, site: Site): JsonObject {
@@ -20,7 +20,7 @@ function withPullSecrets(holder: JsonObject, site: Site): JsonObject {
   return names ? { ...holder, imagePullSecrets: names.map((name) => ({ name })) } : holder;
 }
 
-/** A workload, or a resource that an upstream operator or OLM turns into pods, as a site needs it. */
+/** Applies a site's mirrors, pull secrets and OpenShift profile to a workload, an operand or a CatalogSource. */
 export function objectOnSite(given: AnyObject, site: Site): AnyObject {
   const object = changeImages(given, (image) => mirrored(site, image));
   const { spec } = object;
@@ -82,11 +82,10 @@ function patchOnSite(patch: UpstreamPatch, site: Site): UpstreamPatch {
   return 'json' in patch ? { ...patch, json: patch.json.map(changeStep) } : changePodImages(patch, change);
 }
 
-/** The release with what a site needs as patches, so that the URL form gets it as the vendored form does. */
+/** Adds the site's changes as patches, so that they apply whether the manifests are vendored or fetched by URL. */
 export function releaseOnSite(release: UpstreamRelease, site: Site): UpstreamRelease {
   const { name, displayName, version, patches, warnings } = release;
-  const { containers, hasPinnedDefaults } = SITE_FACTS[name];
-  const pin = CATALOG[name].version;
+  const { containers, hasPinnedDefaults, version: pin } = CATALOG[name];
   const isGuess = hasPinnedDefaults && version !== pin && (site.registry?.mirror ?? site.registry?.mirrors);
   const guess = `${displayName} ${version}: resources that name no image get the mirrored defaults of ${pin}`;
   return {

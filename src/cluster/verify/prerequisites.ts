@@ -1,6 +1,5 @@
 import { lookup } from 'node:dns/promises';
 import { groupKindOf, isAnyOf } from '../../environment/graph/known-types';
-import { upstreamOf } from '../../environment/graph/upstream';
 import { CONFIG_MAP, INGRESS_CLASS, SECRET, STORAGE_CLASS } from '../../core/builtin-types';
 import { messageOf } from '../../core/errors';
 import * as foreign from '../../core/foreign-types';
@@ -9,7 +8,7 @@ import { isJsonObject } from '../../core/json';
 import { displayName, isOfType, type KubeObject, resourceType, type ResourceType } from '../../core/objects';
 import type { Input } from '../../definition/kind';
 import type { KubeClient } from '../../kube/client';
-import { keycloakWatches } from '../../upstream/keycloak';
+import { UPSTREAM_DATA_KINDS, upstreamServing } from '../../upstream/catalog';
 import { variableOf } from '../deployments';
 import { listServed } from '../lookup';
 import type { Finding } from '../readiness';
@@ -36,8 +35,11 @@ const GATEWAY: ClassKind = {
 /** By group and kind: the class that an object needs, and the field that names it. */
 const CLASS_FIELDS: Readonly<Record<string, readonly [ClassKind, string]>> = {
   '/PersistentVolumeClaim': [STORAGE, 'spec.storageClassName'],
-  'postgresql.cnpg.io/Cluster': [STORAGE, 'spec.storage.storageClass'],
-  'rabbitmq.com/RabbitmqCluster': [STORAGE, 'spec.persistence.storageClassName'],
+  ...Object.fromEntries(
+    UPSTREAM_DATA_KINDS.flatMap(({ type, storageClassField: field }) =>
+      field ? [[`${type.group}/${type.kind}`, [STORAGE, field] as const]] : [],
+    ),
+  ),
   'networking.k8s.io/Ingress': [INGRESS, 'spec.ingressClassName'],
   'gateway.networking.k8s.io/Gateway': [GATEWAY, 'spec.gatewayClassName'],
 };
@@ -78,32 +80,31 @@ function apiPrerequisite({ apiVersion, kind }: KubeObject): Prerequisite {
   };
 }
 
-/** As published it watches only its own namespace, and is then ready but of no use. */
-function keycloakPrerequisite({ metadata: { namespace = '' } }: KubeObject): Prerequisite {
-  return {
-    subject: `a Keycloak Operator that watches ${namespace}`,
-    async check(client) {
-      const { controllers: running } = await surveyUpstream(client)('keycloak');
-      if (running.length === 0) return { state: 'unknown', cause: 'no Deployment that you may list runs it' };
-      return running.some((each) =>
-        keycloakWatches(namespace, each.metadata.namespace!, (name) => variableOf(each, name)),
-      )
-        ? READY
-        : waiting(`${displayName(running[0]!)} does not; widen it, or replace it with "keelson install upstream"`);
-    },
+/** An operator that does not watch its operand's namespace looks ready, but never reconciles it. */
+function watchPrerequisites(object: KubeObject): Prerequisite[] {
+  const operator = upstreamServing(object);
+  if (!operator?.watches || !operator.operands?.some(({ type }) => isOfType(object, type))) return [];
+  const { watches } = operator;
+  const { namespace = '' } = object.metadata;
+  const check = async (client: KubeClient): Promise<Finding> => {
+    const { controllers: running } = await surveyUpstream(client)(operator.name);
+    if (running.length === 0) return { state: 'unknown', cause: 'no Deployment that you may list runs it' };
+    return running.some((each) => watches(namespace, each.metadata.namespace!, (name) => variableOf(each, name)))
+      ? READY
+      : waiting(`${displayName(running[0]!)} does not; widen it, or replace it with "keelson install upstream"`);
   };
+  return [{ subject: `a ${operator.displayName} that watches ${namespace}`, check }];
 }
 
 /** The classes and APIs that rendered objects need. The kinds of upstream operators are checked with those. */
 export function objectPrerequisites(objects: readonly KubeObject[]): Prerequisite[] {
   const isAddedApi = (object: KubeObject): boolean =>
-    isAnyOf(object, Object.values(foreign)) && upstreamOf(object).length === 0;
+    isAnyOf(object, Object.values(foreign)) && !upstreamServing(object);
   const classes = objects.flatMap((object) => {
     const [kind, field] = CLASS_FIELDS[groupKindOf(object)] ?? [];
     return kind && field ? classPrerequisite(kind, textsAt(object, field)[0]) : [];
   });
-  const keycloaks = objects.filter((object) => isOfType(object, foreign.KEYCLOAK)).map(keycloakPrerequisite);
-  return [...objects.filter(isAddedApi).map(apiPrerequisite), ...classes, ...keycloaks];
+  return [...objects.filter(isAddedApi).map(apiPrerequisite), ...classes, ...objects.flatMap(watchPrerequisites)];
 }
 
 export function hostPrerequisites(objects: readonly KubeObject[]): Prerequisite[] {

@@ -5,7 +5,6 @@ import { displayName, identityOf, isOfType, type KubeObject } from '../../core/o
 import { mirrored } from '../../core/operator/site';
 import { CATALOG, UPSTREAM_NAMES } from '../../upstream/catalog';
 import { imagesIn } from '../../upstream/images';
-import { SITE_FACTS } from '../../upstream/site-facts';
 import type { Stack } from '../stacks';
 import { buildGraph } from './build';
 import { groupBy } from './group';
@@ -36,7 +35,7 @@ function builtInDefaults({ units }: Graph): string[] {
     const set = members
       .flatMap(({ object }) => (isOfType(object, DEPLOYMENT) ? object.spec!.template.spec!.containers : []))
       .flatMap(({ env = [] }) => env.map(({ name }) => name));
-    return SITE_FACTS[upstream.name]
+    return CATALOG[upstream.name]
       .containers(upstream.version)
       .flatMap(({ variables = {} }) => Object.entries(variables))
       .flatMap(([name, image]) => (set.includes(name) ? [] : image));

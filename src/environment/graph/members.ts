@@ -6,9 +6,9 @@ import {
   PERSISTENT_VOLUME_CLAIM,
   STATEFUL_SET,
 } from '../../core/builtin-types';
-import { CNPG_CLUSTER, RABBITMQ_CLUSTER, SUBSCRIPTION } from '../../core/foreign-types';
+import { SUBSCRIPTION } from '../../core/foreign-types';
 import { type AnyObject, isOfType, type ResourceType } from '../../core/objects';
-import type { UpstreamName } from '../../upstream/catalog';
+import { UPSTREAM_DATA_KINDS, type UpstreamName } from '../../upstream/catalog';
 import type { UpstreamRelease } from '../../upstream/select';
 import type { Draft } from './collect';
 import type { ServedBy } from './dependencies';
@@ -22,7 +22,7 @@ import { upstreamOf } from './upstream';
 export const NEVER_PRUNED_TYPES: readonly ResourceType[] = [CRD, NAMESPACE, PERSISTENT_VOLUME_CLAIM];
 
 /** The kinds of others that hold data. Our own say so with `holdsData`. */
-export const DATA_TYPES: readonly ResourceType[] = [PERSISTENT_VOLUME_CLAIM, CNPG_CLUSTER, RABBITMQ_CLUSTER];
+export const DATA_TYPES: readonly ResourceType[] = [PERSISTENT_VOLUME_CLAIM, ...UPSTREAM_DATA_KINDS.map(({ type }) => type)];
 
 export function objectsIn(units: readonly Unit[]): AnyObject[] {
   return units.flatMap(({ members }) => members.map(({ object }) => object));

@@ -1,28 +1,18 @@
 import { join } from 'node:path';
-import { type AnyObject, groupOf, type KubeObject } from '../../core/objects';
-import { CATALOG, UPSTREAM_NAMES, type UpstreamName } from '../../upstream/catalog';
+import { type AnyObject, type KubeObject } from '../../core/objects';
+import { CATALOG, UPSTREAM_NAMES, type UpstreamName, upstreamServing } from '../../upstream/catalog';
 import { LOCK_FILE } from '../../upstream/lock';
 import { selectUpstream, upstreamName, type UpstreamRelease } from '../../upstream/select';
 import { releaseOnSite } from '../../upstream/site';
 import { UpstreamStore } from '../../upstream/store';
 import type { Stack } from '../stacks';
 import type { Draft } from './collect';
-import { groupKindOf } from './known-types';
 import type { ServedResource } from './types';
-
-/** The upstream operator that serves an API group, or one kind of it. */
-const SERVED_BY: Readonly<Record<string, UpstreamName>> = {
-  'cert-manager.io': 'certManager',
-  'postgresql.cnpg.io': 'cloudNativePg',
-  'rabbitmq.com/RabbitmqCluster': 'rabbitMq',
-  'rabbitmq.com': 'rabbitMqTopology',
-  'k8s.keycloak.org': 'keycloak',
-};
 
 /** The upstream operators that an object needs: as its kind says if one of ours serves it, else by its API group. */
 export function upstreamOf(object: KubeObject, served?: ServedResource): UpstreamName[] {
   if (served) return (served.kind.needs?.(served.resource).upstream ?? []).map(upstreamName);
-  const name = SERVED_BY[groupKindOf(object)] ?? SERVED_BY[groupOf(object.apiVersion)];
+  const name = upstreamServing(object)?.name;
   return name ? [name] : [];
 }
 

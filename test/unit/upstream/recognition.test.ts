@@ -1,12 +1,11 @@
 import { CATALOG, UPSTREAM_NAMES } from '../../../src/upstream/catalog';
 import { roleOfImage } from '../../../src/upstream/recognition';
-import { SITE_FACTS } from '../../../src/upstream/site-facts';
 
 const rolesOf = (image: string) =>
   UPSTREAM_NAMES.flatMap((name) => (roleOfImage(name, image) ? `${name} ${roleOfImage(name, image)}` : []));
 
 test.each(UPSTREAM_NAMES)('the released images of %s are its own, and what it runs is not', (name) => {
-  for (const { deployment, image, variables = {} } of SITE_FACTS[name].containers(CATALOG[name].version)) {
+  for (const { deployment, image, variables = {} } of CATALOG[name].containers(CATALOG[name].version)) {
     expect(rolesOf(image)).toEqual([
       `${name} ${deployment === CATALOG[name].deployments[0] ? 'controller' : 'helper'}`,
     ]);

@@ -1,6 +1,8 @@
-import { CLUSTER_ROLE, CLUSTER_ROLE_BINDING } from '../core/builtin-types';
-import type { AnyObject } from '../core/objects';
-import type { Changes } from './patch';
+import { CLUSTER_ROLE, CLUSTER_ROLE_BINDING } from '../../core/builtin-types';
+import { KEYCLOAK } from '../../core/foreign-types';
+import type { AnyObject } from '../../core/objects';
+import { defineUpstream } from '../definition';
+import type { Changes } from '../patch';
 
 const NAMESPACE = 'keycloak';
 const OPERATOR = 'keycloak-operator';
@@ -23,20 +25,8 @@ const watchAllNamespaces = ['KEYCLOAKREALMIMPORTCONTROLLER', 'KEYCLOAKCONTROLLER
   value: ALL_NAMESPACES,
 }));
 
-/** Whether a Keycloak Operator that runs in `home`, with the given variables, serves a namespace. */
-export function keycloakWatches(
-  namespace: string,
-  home: string,
-  valueOf: (name: string) => string | undefined,
-): boolean {
-  return watchAllNamespaces.every(({ name }) => {
-    const watched = (valueOf(name) || ALL_NAMESPACES).replace('JOSDK_WATCH_CURRENT', home).split(/[\s,]+/);
-    return watched.includes(ALL_NAMESPACES) || watched.includes(namespace);
-  });
-}
-
-/** Keycloak's files name no namespace and watch only their own. This places the operator and widens it to all. */
-export const KEYCLOAK_CHANGES: Changes = {
+/** Keycloak's files name no namespace and watch only their own. These changes set one, and watch all. */
+const CHANGES: Changes = {
   additions: [
     { apiVersion: 'v1', kind: 'Namespace', metadata: { name: NAMESPACE } },
     { apiVersion: CLUSTER_ROLE.apiVersion, kind: CLUSTER_ROLE.kind, metadata: { name: WIDENED_ROLE }, rules: [] },
@@ -67,3 +57,38 @@ export const KEYCLOAK_CHANGES: Changes = {
     },
   ],
 };
+
+export const keycloak = defineUpstream({
+  name: 'keycloak',
+  id: 'keycloak',
+  displayName: 'Keycloak Operator',
+  version: '26.6.3',
+  urls: (version) =>
+    ['keycloaks.k8s.keycloak.org-v1.yml', 'keycloakrealmimports.k8s.keycloak.org-v1.yml', 'kubernetes.yml'].map(
+      (file) => `https://raw.githubusercontent.com/keycloak/keycloak-k8s-resources/${version}/kubernetes/${file}`,
+    ),
+  namespace: NAMESPACE,
+  apiGroups: ['k8s.keycloak.org'],
+  containers: (version) => [
+    {
+      deployment: OPERATOR,
+      name: OPERATOR,
+      image: `quay.io/keycloak/keycloak-operator:${version}`,
+      variables: { RELATED_IMAGE_KEYCLOAK: `quay.io/keycloak/keycloak:${version}` },
+    },
+  ],
+  imagePatterns: { controller: /\bkeycloak(-rhel\d+)?-operator$/ },
+  operands: [{ type: KEYCLOAK, imageField: 'image' }],
+  watches: (namespace, home, valueOf) =>
+    watchAllNamespaces.every(({ name }) => {
+      const watched = (valueOf(name) || ALL_NAMESPACES).replace('JOSDK_WATCH_CURRENT', home).split(/[\s,]+/);
+      return watched.includes(ALL_NAMESPACES) || watched.includes(namespace);
+    }),
+  changes: CHANGES,
+  changedLayout: {
+    since: '26.7',
+    warning:
+      'it may have more CRDs and controllers than the 26.6 files and patches cover; ' +
+      'check its install guide, and set "urls" and "patches" to match',
+  },
+});
