@@ -27,6 +27,10 @@ export function apiReport(): string {
   // A set's iterator also visits what is added on the way.
   for (const symbol of reached) {
     for (const part of ownDeclarations(symbol).flatMap(visibleParts)) addNamedTypes(part, checker, reached);
+    for (const { type } of ownDeclarations(symbol).flatMap((node) => derivedFields(node, checker))) {
+      const named = type.aliasSymbol ?? (type.isClassOrInterface() ? type.symbol : undefined);
+      if (named && ownDeclarations(named).length > 0) reached.add(named);
+    }
   }
 
   const block = (symbols: ts.Symbol[]): string => {
@@ -66,8 +70,25 @@ function ownDeclarations(symbol: ts.Symbol): ts.Declaration[] {
 
 const isPublic = (node: ts.Declaration): boolean => !(ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Private);
 
+/** Its fields come from a table of options, so the report spells them out in place of the `extends` clause. */
+function isDerivedInterface(node: ts.Node): node is ts.InterfaceDeclaration {
+  return (
+    ts.isInterfaceDeclaration(node) && node.heritageClauses?.[0]?.types[0]?.expression.getText() === 'OptionValues'
+  );
+}
+
+function derivedFields(node: ts.Node, checker: ts.TypeChecker): { name: string; type: ts.Type }[] {
+  if (!isDerivedInterface(node)) return [];
+  const fields = checker.getTypeAtLocation(node.heritageClauses![0]!.types[0]!).getProperties();
+  return fields.map((field) => ({
+    name: field.name,
+    type: checker.getNonNullableType(checker.getTypeOfSymbol(field)),
+  }));
+}
+
 /** The parts of a declaration that its users see: no bodies, initial values or private members. */
 function visibleParts(node: ts.Declaration): ts.Node[] {
+  if (isDerivedInterface(node)) return [...(node.typeParameters ?? []), ...node.members];
   if (ts.isClassDeclaration(node)) {
     const members = node.members.filter(isPublic).flatMap(visibleParts);
     return [...(node.typeParameters ?? []), ...(node.heritageClauses ?? []), ...members];
@@ -96,6 +117,15 @@ function describe(symbol: ts.Symbol, checker: ts.TypeChecker): string {
 function signature(node: ts.Declaration, checker: ts.TypeChecker): string {
   const print = (part: ts.Node): string => printer.printNode(ts.EmitHint.Unspecified, part, node.getSourceFile());
   const head = print(node).split(/ \{(?:\n {4}.*)*\n\}$| \{ ?\}$/)[0]!;
+  if (isDerivedInterface(node)) {
+    const parameters = node.typeParameters ? `<${node.typeParameters.map(print).join(', ')}>` : '';
+    const inherited = derivedFields(node, checker).map(
+      ({ name, type }) =>
+        `readonly ${name}?: ${checker.typeToString(type, undefined, ts.TypeFormatFlags.NoTruncation)};`,
+    );
+    const fields = [...inherited, ...node.members.map(print)].map((field) => field.replace(/^/gm, '    '));
+    return [`interface ${node.name.text}${parameters} {`, ...fields, '}'].join('\n');
+  }
   if (ts.isClassDeclaration(node)) {
     const members = node.members.filter(isPublic).map((member) => signature(member, checker).replace(/^/gm, '    '));
     return [`${head} {`, ...members, '}'].join('\n');

@@ -4,7 +4,8 @@ import { messageOf, UsageError, UserError } from '../core/errors';
 import { isJsonObject, type JsonObject, mergePatch } from '../core/json';
 import { bundleFileName } from '../definition/install/bundle';
 import { checkOptions } from '../definition/install/check-options';
-import type { InstallOptions } from '../definition/install/options';
+import type { OptionFlag } from '../definition/install/declare-option';
+import { type InstallOptions, OPTION_ENTRIES } from '../definition/install/options';
 import type { Operator } from '../definition/operator';
 import { download } from '../upstream/download';
 import { readSource } from '../yaml/files';
@@ -12,44 +13,52 @@ import { parseDocuments } from '../yaml/parse';
 import { loadOperators } from './operators';
 import { repeatable, settingOptions, settingsFrom } from './setting-options';
 
-/** The flags that `withInstallOptions` adds, as commander gives them. Each operator's settings come beside these. */
+/** The parsed flags of `withInstallOptions`. Only those that some command reads by name are listed. */
 export interface InstallFlags extends OptionValues {
   readonly options?: string;
   readonly namespace?: string;
-  readonly watchNamespace?: string;
-  readonly skipCrds?: boolean;
-  readonly skipNamespace?: boolean;
   readonly image?: string;
-  readonly nodeImage?: string;
   readonly imagePullSecret?: string[];
-  readonly replicas?: string;
   readonly openshift?: boolean;
-  readonly serviceMonitor?: boolean;
-  readonly prometheusRule?: boolean;
-  readonly grafanaDashboard?: boolean;
-  readonly podDisruptionBudget?: boolean;
   readonly bundleUrl?: string;
   readonly bundleRepo?: string;
   readonly bundleVersion?: string;
   readonly bundleSha256?: string;
 }
 
+/** The help starts with these options' flags. The rest follow in the order of their declarations. */
+const LISTED_FIRST = [
+  'namespace',
+  'watchNamespace',
+  'crds',
+  'createNamespace',
+  'image',
+  'nodeImage',
+  'imagePullSecrets',
+];
+
+function declaredFlags(): { key: string; option: Option; toValue: OptionFlag['toValue'] }[] {
+  const declared = new Map(OPTION_ENTRIES);
+  return [...new Set([...LISTED_FIRST, ...declared.keys()])].flatMap((key) => {
+    const flag = declared.get(key)?.flag;
+    if (!flag) return [];
+    const option = new Option(flag.usage, flag.description);
+    return [{ key, option: flag.repeatable ? option.argParser(repeatable) : option, toValue: flag.toValue }];
+  });
+}
+
+function optionsInFlags(flags: InstallFlags): JsonObject {
+  const values = declaredFlags().map(({ key, option, toValue }) => {
+    const given: unknown = flags[option.attributeName()];
+    return [key, given !== undefined && toValue ? toValue(given) : given];
+  });
+  return Object.fromEntries(values) as JsonObject;
+}
+
 /** Adds the flags of every command that describes an operator's install. */
 export function withInstallOptions(command: Command): Command {
+  for (const { option } of declaredFlags()) command.addOption(option);
   command
-    .option('-n, --namespace <name>', "where the operator runs (default: the operator's own choice)")
-    .option('--watch-namespace <name>', 'confine the operator, and its permissions, to this namespace')
-    .option('--skip-crds', 'leave out the CRDs')
-    .option('--skip-namespace', 'leave out the Namespace')
-    .option('--image <reference>', 'the image made by "keelson package --as image" (default: embed the reconciler)')
-    .option('--node-image <reference>', 'the image that runs an embedded or downloaded reconciler')
-    .option('--image-pull-secret <name>', 'a Secret to pull images with; may be repeated', repeatable)
-    .option('--replicas <count>', 'how many pods run, of which one leads (default: 1)')
-    .option('--openshift', 'leave the user id to the cluster')
-    .option('--service-monitor', 'add a ServiceMonitor')
-    .option('--prometheus-rule', 'add a PrometheusRule with alerts')
-    .option('--grafana-dashboard', 'add a ConfigMap with a Grafana dashboard')
-    .option('--pod-disruption-budget', 'add a PodDisruptionBudget')
     .addOption(new Option('--bundle-url <url>', 'have each pod download the reconciler').conflicts('bundleRepo'))
     .option('--bundle-repo <owner/name>', "download it from this GitHub repository's release")
     .option('--bundle-version <tag>', "that release's tag")
@@ -65,20 +74,8 @@ export async function installOptionsFrom(operator: Operator, flags: InstallFlags
   const url = bundleUrl(operator, flags);
   const digestUnknown = url !== undefined && flags.bundleSha256 === undefined;
   const options = mergePatch(optionsInFile(flags), {
-    namespace: flags.namespace,
-    watchNamespace: flags.watchNamespace,
-    crds: flags.skipCrds && false,
-    createNamespace: flags.skipNamespace && false,
-    image: flags.image,
-    nodeImage: flags.nodeImage,
-    imagePullSecrets: flags.imagePullSecret,
-    replicas: /^\d+$/.test(flags.replicas ?? '') ? Number(flags.replicas) : flags.replicas,
-    openshift: flags.openshift,
-    serviceMonitor: flags.serviceMonitor,
-    prometheusRule: flags.prometheusRule,
-    grafanaDashboard: flags.grafanaDashboard,
-    podDisruptionBudget: flags.podDisruptionBudget,
-    // Everything else is checked before anything is downloaded.
+    ...optionsInFlags(flags),
+    // A stand-in digest lets the options be checked before the download.
     bundle: url === undefined ? undefined : { url, sha256: flags.bundleSha256?.toLowerCase() ?? sha256Of('') },
     settings: settingsFrom(operator, loadOperators(), flags),
   }) as InstallOptions;
@@ -106,7 +103,7 @@ function bundleUrl(operator: Operator, flags: InstallFlags): string | undefined 
   return `https://github.com/${repo}/releases/download/${encodeURIComponent(version)}/${bundleFileName(operator)}`;
 }
 
-/** Runs a check of the options. Its mistakes are those of the `--options` file or, without one, of the call. */
+/** Runs a check, and reports a failure against the `--options` file if there is one, else as a usage error. */
 export function checkGiven({ options: file }: InstallFlags, check: () => void): void {
   try {
     check();

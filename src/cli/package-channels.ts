@@ -6,7 +6,7 @@ import { parseReference } from '../core/image-reference';
 import { readCatalog } from '../channels/olm/catalog';
 import { packageForOlm } from '../channels/olm/package';
 import { releaseFiles } from '../channels/release/release';
-import { OPTION_SCHEMAS } from '../definition/install/check-options';
+import { imageReference } from '../definition/install/option-schemas';
 import { NODE_IMAGE } from '../definition/install/plan';
 import { messageOf, UsageError, UserError } from '../core/errors';
 import { writeWhole } from '../core/files';
@@ -87,7 +87,7 @@ async function buildOlm(operator: Operator, flags: PackageFlags): Promise<string
   if (push && !(bundleImage && catalogImage))
     throw new UsageError('--push needs --bundle-image and --catalog-image, to say where');
   if (base && !push) throw new UsageError('--base is for the pushed catalog, so it needs --push');
-  const badImage = [bundleImage, catalogImage].find((each) => !OPTION_SCHEMAS.image.optional().safeParse(each).success);
+  const badImage = [bundleImage, catalogImage].find((each) => !imageReference.optional().safeParse(each).success);
   if (badImage !== undefined) throw new UsageError(`"${badImage}" is not an image reference`);
   const badChannel = channels.find((channel) => !/^\w[\w.-]*$/.test(channel));
   if (badChannel !== undefined) throw new UsageError(`--channel takes one name, such as stable, not "${badChannel}"`);

@@ -5,7 +5,7 @@ import { messageOf, UserError } from '../core/errors';
 import { displayName, type KubeObject } from '../core/objects';
 import type { KubeClient } from '../kube/client';
 import { isApiError, isTransient } from '../kube/errors';
-import type { WebhookProbe } from '../upstream/catalog';
+import type { WebhookProbe } from '../upstream/definition';
 import { defaultNamespace, ifAllowed } from './lookup';
 import { judgeSubscription, type LiveSubscription, observe } from './olm/state';
 import { podTrouble } from './readiness-pods';

@@ -3,7 +3,7 @@ import { READY, waiting } from '../core/health';
 import { type KubeObject, resourceType } from '../core/objects';
 import type { KubeClient } from '../kube/client';
 import { isApiError } from '../kube/errors';
-import type { WebhookProbe } from '../upstream/catalog';
+import type { WebhookProbe } from '../upstream/definition';
 import { ifAllowed } from './lookup';
 import type { Finding } from './readiness';
 

@@ -77,7 +77,9 @@ const commonSettings = {
 };
 
 function settingsOf(name: UpstreamName): z.ZodType {
-  const switches = Object.keys(CATALOG[name].optionalPatches ?? {}).map((key) => [key, z.boolean().optional()] as const);
+  const switches = Object.keys(CATALOG[name].optionalPatches ?? {}).map(
+    (key) => [key, z.boolean().optional()] as const,
+  );
   return closed({ ...commonSettings, ...Object.fromEntries(switches) }).optional();
 }
 

@@ -76,7 +76,9 @@ function releaseOf(name: UpstreamName, settings: UpstreamSettings, kubernetesVer
     deployments,
     probe,
     urls: settings.urls ?? entry.urls(version),
-    requires: (entry.requires ?? []).filter(({ since = '0' }) => atLeast(version, since)).map(({ operator }) => upstreamName(operator.name)),
+    requires: (entry.requires ?? [])
+      .filter(({ since = '0' }) => atLeast(version, since))
+      .map(({ operator }) => upstreamName(operator.name)),
     additions: changes?.additions ?? [],
     patches: [...patches, ...(settings.patches ?? [])],
     copies: changes?.copies ?? [],

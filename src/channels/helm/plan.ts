@@ -1,12 +1,12 @@
 import type { EnvVar } from 'kubernetes-types/core/v1';
-import { isSecret } from '../../definition/install/options';
+import { isSecret, plainValues } from '../../definition/install/options';
 import type { InstallPlan } from '../../definition/install/plan';
 import type { Setting } from '../../core/operator/settings';
 import { CHART_MARK } from '../../definition/chart';
 import type { Operator } from '../../definition/operator';
 import { termsOf } from './helpers';
 import { entries, literal, optional, placeholder } from './template';
-import { settingPath, valueAt } from './values';
+import { type CommonValue, settingPath, valueAt } from './values';
 
 /** The kubelet would expand $(NAME) in a variable's value. */
 export const unexpanded = (expression: string): string => `${expression} | replace "$" "$$"`;
@@ -21,6 +21,10 @@ export function chartPlan(operator: Operator): InstallPlan {
   const withMetrics = { itemIn: `if ${value('metrics.enabled')}` };
   const minAvailable = value('podDisruptionBudget.minAvailable');
   return {
+    ...plainValues((_, option) => {
+      const given = value(option.chartPath as CommonValue);
+      return option.default === undefined ? optional(given) : placeholder(given);
+    }),
     operator,
     names: {
       namespace: placeholder(helper('namespace')),
@@ -40,24 +44,12 @@ export function chartPlan(operator: Operator): InstallPlan {
     watchNamespace: placeholder(value('watchNamespace'), { itemIn: `if ${value('watchNamespace')}` }),
     accountAnnotations: entries(value('serviceAccount.annotations')),
     delivery: { by: 'image', image: placeholder(helper('image')) },
-    imagePullPolicy: placeholder(value('image.pullPolicy')),
     imagePullSecrets: placeholder(`${helper('pullSecrets')} | fromJsonArray`, { fieldIf: value('image.pullSecrets') }),
-    replicas: placeholder(value('replicaCount')),
-    leaderElection: placeholder(value('leaderElection.enabled')),
     resources: placeholder(`${value('resources')} | default dict`),
-    scheduling: {
-      nodeSelector: optional(value('nodeSelector')),
-      tolerations: optional(value('tolerations')),
-      affinity: optional(value('affinity')),
-      topologySpreadConstraints: optional(value('topologySpreadConstraints')),
-      priorityClassName: optional(value('priorityClassName')),
-    },
-    podAnnotations: entries(value('podAnnotations')),
     securityContext: {
       runAsNonRoot: placeholder(value('securityContext.runAsNonRoot')),
       readOnlyRootFilesystem: placeholder(value('securityContext.readOnlyRootFilesystem')),
     },
-    probePort: placeholder(value('probe.port')),
     metrics: {
       port: placeholder(value('metrics.service.port'), withMetrics),
       secure: placeholder(value('metrics.secure'), withMetrics),

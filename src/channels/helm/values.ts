@@ -1,8 +1,10 @@
 import { z } from 'zod';
-import { countOrPercent, OPTION_SCHEMAS as option, settingSchema } from '../../definition/install/check-options';
-import { isSecret } from '../../definition/install/options';
+import { settingSchema } from '../../definition/install/check-options';
+import type { ChartDefaults, ChartPathOf, ChartValueSpec } from '../../definition/install/declare-option';
+import type { INSTALL_OPTIONS } from '../../definition/install/option-table';
+import { isSecret, OPTION_ENTRIES } from '../../definition/install/options';
 import { NODE_IMAGE, resourcesOf } from '../../definition/install/plan';
-import { objectName } from '../../definition/install/option-schemas';
+import { dnsLabel, objectName, orEmpty } from '../../definition/install/option-schemas';
 import type { Setting } from '../../core/operator/settings';
 import type { Operator } from '../../definition/operator';
 import { parseReference } from '../../core/image-reference';
@@ -16,81 +18,28 @@ export interface ChartValue {
   readonly description: string;
 }
 
-type Row = readonly [schema: z.ZodType, byDefault: unknown, description: string];
-
-const orEmpty = (schema: z.ZodType): z.ZodType => z.union([schema, z.literal('')]);
-const flag = z.boolean();
 const text = z.string();
-const dnsLabel = orEmpty(option.namespace);
 const optionalName = orEmpty(objectName);
-const pullSecrets = z.array(z.union([text, z.object({ name: text })]));
 
-function commonValues(operator: Operator, image = '') {
-  const { repository, tag = '', digest = '' } = parseReference(image);
-  return {
-    namespace: [dnsLabel, '', "Where the operator runs. Empty means the release's namespace."],
-    nameOverride: [dnsLabel, '', "Replaces the chart's name in names and in the selector."],
-    fullnameOverride: [dnsLabel, '', "Replaces the Deployment's name, which also starts the other objects' names."],
-    watchNamespace: [dnsLabel, '', 'Confines the operator, and its permissions, to one namespace.'],
-    replicaCount: [option.replicas, 1, 'How many pods run. One leads, and the others stand by.'],
-    'leaderElection.enabled': [flag, true, 'Lets only one pod work at a time.'],
-    'image.registry': [
-      text,
-      '',
-      "The first part of the image's name; it replaces the default image's host. Slashes join the parts.",
-    ],
-    'image.repository': [text, repository, 'The second part. With no image, the reconciler is embedded in ConfigMaps.'],
-    'image.name': [text, '', 'The third part.'],
-    'image.tag': [text, tag, "Empty means the chart's appVersion."],
-    'image.digest': [orEmpty(text.regex(/^sha256:[0-9a-f]{64}$/)), digest, 'Pins the image, whatever its tag.'],
-    'image.pullPolicy': [option.imagePullPolicy, 'IfNotPresent', 'When the node pulls the image.'],
-    'image.pullSecrets': [pullSecrets, [], 'Secrets to pull with, each a name or `{name: NAME}`.'],
-    'bundle.nodeImage': [option.nodeImage, NODE_IMAGE, 'Runs the reconciler when no image is set.'],
-    'bundle.url': [orEmpty(text.regex(/^https?:\/\//)), '', 'Each pod downloads the reconciler from here.'],
-    'bundle.sha256': [orEmpty(option.bundle.shape.sha256), '', 'What that download must hash to.'],
-    openshift: [flag, false, 'Leaves the user id to the cluster, also on the Node image.'],
-    'crd.install': [flag, true, 'Installs and upgrades the CRDs. Helm never deletes them.'],
-    'crd.skipForeign': [flag, false, 'Leaves CRDs that this release does not own as they are, where Helm would stop.'],
-    'rbac.create': [flag, true, 'Creates the roles and their bindings.'],
-    'serviceAccount.create': [flag, true, 'Creates the service account.'],
-    'serviceAccount.name': [optionalName, '', "Empty means the Deployment's name."],
-    'serviceAccount.annotations': [option.labels, {}, 'Annotations of the service account.'],
-    resources: [option.resources, resourcesOf(operator), "The containers' requests and limits."],
-    'securityContext.runAsNonRoot': [flag, true, 'The `restricted` Pod Security level demands this.'],
-    'securityContext.readOnlyRootFilesystem': [flag, true, 'The operator writes only to /tmp.'],
-    'probe.port': [option.probePort, 8081, 'Serves /healthz and /readyz.'],
-    'metrics.enabled': [flag, false, 'Serves /metrics, behind a Service.'],
-    'metrics.secure': [
-      flag,
-      true,
-      'Over HTTPS, to callers who may `get` the URL /metrics. False is plain HTTP for all.',
-    ],
-    'metrics.service.port': [option.probePort, 8080, 'The port of both the pod and the Service.'],
-    'metrics.serviceMonitor.enabled': [flag, false, 'With metrics on, adds a ServiceMonitor.'],
-    'metrics.serviceMonitor.labels': [option.labels, {}, 'Labels by which Prometheus finds it.'],
-    'metrics.serviceMonitor.tokenSecret': [
-      optionalName,
-      '',
-      'A Secret whose key `token` Prometheus presents in place of its own.',
-    ],
-    'metrics.prometheusRule.enabled': [flag, false, 'With metrics on, adds a PrometheusRule with alerts.'],
-    'metrics.prometheusRule.labels': [option.labels, {}, 'Labels by which Prometheus finds it.'],
-    'metrics.grafanaDashboard.enabled': [flag, false, 'With metrics on, adds a ConfigMap with a Grafana dashboard.'],
-    'metrics.grafanaDashboard.labels': [option.labels, {}, 'Its labels beside `grafana_dashboard: "1"`.'],
-    'podDisruptionBudget.enabled': [flag, false, 'Adds a PodDisruptionBudget. By default it lets a lone pod go.'],
-    'podDisruptionBudget.minAvailable': [countOrPercent, 1, 'A count or a percentage of the pods.'],
-    podAnnotations: [option.podAnnotations, {}, 'Annotations of the pods.'],
-    env: [option.env, {}, 'Further variables, by name, such as HTTPS_PROXY.'],
-    nodeSelector: [option.nodeSelector, {}, 'As in a pod.'],
-    tolerations: [option.tolerations, [], 'As in a pod.'],
-    affinity: [option.affinity, {}, 'As in a pod.'],
-    topologySpreadConstraints: [option.topologySpreadConstraints, [], 'As in a pod.'],
-    priorityClassName: [optionalName, '', 'As in a pod.'],
-  } satisfies Record<string, Row>;
-}
+/** The values that charts have by convention, and that stand for no install option. */
+const NAME_OVERRIDES = {
+  nameOverride: [orEmpty(dnsLabel), '', "Replaces the chart's name in names and in the selector."],
+  fullnameOverride: [
+    orEmpty(dnsLabel),
+    '',
+    "Replaces the Deployment's name, which also starts the other objects' names.",
+  ],
+} satisfies Record<string, ChartValueSpec>;
 
 /** A value that every chart has, by its usual path. */
-export type CommonValue = keyof ReturnType<typeof commonValues>;
+export type CommonValue =
+  keyof typeof NAME_OVERRIDES | ChartPathOf<(typeof INSTALL_OPTIONS)[keyof typeof INSTALL_OPTIONS]>;
+
+function commonValues(): [string, ChartValueSpec][] {
+  return OPTION_ENTRIES.flatMap(([key, { chart }]) =>
+    Object.entries({ ...chart, ...(key === 'namespace' && NAME_OVERRIDES) }),
+  );
+}
 
 export function pathOf({ chart }: Operator, value: CommonValue): string {
   return chart?.renamed?.[value] ?? value;
@@ -107,7 +56,7 @@ export function valueAt(path: string): string {
     : `(index $.Values ${path.split('.').map(literal).join(' ')})`;
 }
 
-function settingValues({ chart }: Operator, key: string, setting: Setting): [string, Row][] {
+function settingValues({ chart }: Operator, key: string, setting: Setting): [string, ChartValueSpec][] {
   const path = settingPath(key, setting);
   const { description } = setting;
   if (!isSecret(setting)) {
@@ -131,18 +80,22 @@ function settingValues({ chart }: Operator, key: string, setting: Setting): [str
 }
 
 /** All of a chart's values. `image` becomes the default image. */
-export function chartValues(operator: Operator, image?: string): ChartValue[] {
-  const rows: [string, Row][] = [
-    ...Object.entries(commonValues(operator, image)).map(([path, row]): [string, Row] => [
-      pathOf(operator, path as CommonValue),
-      row,
-    ]),
+export function chartValues(operator: Operator, image = ''): ChartValue[] {
+  const defaults: ChartDefaults = {
+    image: parseReference(image),
+    nodeImage: NODE_IMAGE,
+    resources: resourcesOf(operator),
+  };
+  const rows: [string, ChartValueSpec][] = [
+    ...commonValues().map(([path, row]): [string, ChartValueSpec] => [pathOf(operator, path as CommonValue), row]),
     ...Object.entries(operator.settings).flatMap(([key, setting]) => settingValues(operator, key, setting)),
   ];
   return rows.map(([path, [schema, byDefault, description]]) => ({
     path,
     schema,
-    default: operator.chart?.defaults?.[path] ?? byDefault,
+    default:
+      operator.chart?.defaults?.[path] ??
+      (typeof byDefault === 'function' ? (byDefault(defaults) as unknown) : byDefault),
     description,
   }));
 }

@@ -3,7 +3,7 @@ import type { ReadyWhen } from '../../core/health';
 import { displayName, type ResourceType } from '../../core/objects';
 import type { KubeClient } from '../../kube/client';
 import type { ObjectKey } from '../../kube/paths';
-import type { WebhookProbe } from '../../upstream/catalog';
+import type { WebhookProbe } from '../../upstream/definition';
 import type { UpstreamRelease } from '../../upstream/select';
 import { holderOf } from '../install/holder';
 import { defaultNamespace } from '../lookup';

@@ -38,7 +38,11 @@ function podSpec(plan: InstallPlan): PodSpec {
   const { init, volumes, mounts } = podDelivery(plan);
   const { image, user } = plan.delivery;
   return {
-    ...plan.scheduling,
+    nodeSelector: plan.nodeSelector,
+    tolerations: plan.tolerations,
+    affinity: plan.affinity,
+    topologySpreadConstraints: plan.topologySpreadConstraints,
+    priorityClassName: plan.priorityClassName,
     serviceAccountName: plan.names.serviceAccount,
     automountServiceAccountToken: true,
     // A Service named like a setting would otherwise put its address in that setting's variable.

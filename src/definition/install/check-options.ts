@@ -3,58 +3,8 @@ import { UserError } from '../../core/errors';
 import type { Setting } from '../../core/operator/settings';
 import { closed } from '../closed';
 import type { Operator } from '../operator';
-import { dnsLabel, objectName, problemsIn } from './option-schemas';
-import type { InstallOptions } from './options';
-
-const image = z
-  .string()
-  .regex(/^[\w[][\w.:/@[\]-]*$/, 'must be an image reference, such as registry.example.com/name:1.0');
-export const countOrPercent = z.union([z.int().min(0), z.string().regex(/^\d+%$/)]);
-const quantities = z.record(z.string(), z.union([z.string(), z.number()]));
-const port = z.int().min(1024).max(65535);
-const text = z.record(z.string(), z.string());
-const object = z.record(z.string(), z.unknown());
-const onOffOr = (shape: z.ZodRawShape): z.ZodType =>
-  z.preprocess((value) => (typeof value === 'boolean' ? {} : value), closed(shape).partial());
-
-/** What each option may be. The Helm chart's values are held to the same. */
-export const OPTION_SCHEMAS = {
-  namespace: dnsLabel,
-  createNamespace: z.boolean(),
-  watchNamespace: dnsLabel,
-  crds: z.boolean(),
-  rbac: z.boolean(),
-  serviceAccount: closed({ create: z.boolean(), name: objectName, annotations: text }).partial(),
-  image,
-  bundle: closed({
-    url: z
-      .url({ protocol: /^https?$/, error: 'must be an http or https URL' })
-      .refine((url) => !/^\w+:\/\/[^/]*@/.test(url), 'must not hold a user name or password'),
-    sha256: z.string().regex(/^[0-9a-f]{64}$/, 'must be 64 lower-case hexadecimal digits'),
-  }),
-  nodeImage: image,
-  imagePullPolicy: z.enum(['Always', 'IfNotPresent', 'Never']),
-  imagePullSecrets: z.array(objectName),
-  openshift: z.boolean(),
-  replicas: z.int32().min(0),
-  leaderElection: z.boolean(),
-  resources: closed({ requests: quantities, limits: quantities }).partial(),
-  podDisruptionBudget: onOffOr({ minAvailable: countOrPercent }),
-  probePort: port,
-  securityContext: closed({ runAsNonRoot: z.boolean(), readOnlyRootFilesystem: z.boolean() }).partial(),
-  metrics: onOffOr({ port, secure: z.boolean() }),
-  serviceMonitor: onOffOr({ labels: text, tokenSecret: objectName }),
-  prometheusRule: onOffOr({ labels: text }),
-  grafanaDashboard: onOffOr({ labels: text }),
-  env: text,
-  labels: text,
-  podAnnotations: text,
-  nodeSelector: text,
-  tolerations: z.array(object),
-  affinity: object,
-  topologySpreadConstraints: z.array(object),
-  priorityClassName: objectName,
-} satisfies Record<Exclude<keyof InstallOptions, 'settings'>, z.ZodType>;
+import { objectName, problemsIn } from './option-schemas';
+import { type InstallOptions, OPTION_ENTRIES } from './options';
 
 function textSchema({ format }: Extract<Setting, { type: 'string' }>): z.ZodType {
   if (!format) return z.string();
@@ -112,7 +62,8 @@ function contradictions(operator: Operator, options: InstallOptions): (string | 
 /** Reports every mistake at once, each with its field. */
 export function checkOptions(operator: Operator, options: InstallOptions): void {
   const settings = Object.entries(operator.settings).map(([key, setting]) => [key, settingSchema(setting)] as const);
-  const schema = closed({ ...OPTION_SCHEMAS, settings: closed(Object.fromEntries(settings)).partial() }).partial();
+  const schemas = Object.fromEntries(OPTION_ENTRIES.map(([key, { schema }]) => [key, schema]));
+  const schema = closed({ ...schemas, settings: closed(Object.fromEntries(settings)).partial() }).partial();
   const problems = [...problemsIn(options, schema), ...contradictions(operator, options).filter(Boolean)];
   if (problems.length > 0) throw new UserError([`cannot install operator ${operator.name}:`, ...problems].join('\n  '));
 }

@@ -10,6 +10,13 @@ export const objectName = z
   .string()
   .regex(/^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$/, 'must be a name of lower-case letters, digits, dots and dashes');
 
+export const imageReference = z
+  .string()
+  .regex(/^[\w[][\w.:/@[\]-]*$/, 'must be an image reference, such as registry.example.com/name:1.0');
+
+/** For a Helm value, where the empty string stands for "not given". */
+export const orEmpty = (schema: z.ZodType): z.ZodType => z.union([schema, z.literal('')]);
+
 /** Every mistake in the options, each after its field. */
 export function problemsIn(options: unknown, schema: z.ZodType): string[] {
   return (schema.safeParse(options).error?.issues ?? []).map(({ path, message }) =>

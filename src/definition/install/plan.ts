@@ -2,7 +2,8 @@ import type { EnvVar, ResourceRequirements } from 'kubernetes-types/core/v1';
 import { UserError } from '../../core/errors';
 import { type InstallNames, type Operator, packageName } from '../operator';
 import { checkOptions } from './check-options';
-import type { BundleSource, InstallOptions, Scheduling, SecretKey } from './options';
+import type { BundleSource } from './option-table';
+import { type InstallOptions, type PlainInstallValues, plainValues, type SecretKey } from './options';
 
 type Text = Readonly<Record<string, string>>;
 
@@ -19,25 +20,19 @@ export type Delivery = { readonly image: string; readonly user?: number } & (
 );
 
 /**
- * An install with every choice made. The parts of an install copy these values and compute nothing from them
- * but longer strings, which lets the Helm channel pass placeholders instead.
+ * The options with their defaults applied. Constructs only copy these values or join them into strings, so that
+ * the Helm channel can pass template placeholders instead.
  */
-export interface InstallPlan {
+export interface InstallPlan extends PlainInstallValues {
   readonly operator: Operator;
   readonly names: Required<InstallNames>;
   readonly labels: Text;
   readonly watchNamespace?: string;
   readonly accountAnnotations?: Text;
   readonly delivery: Delivery;
-  readonly imagePullPolicy: string;
   readonly imagePullSecrets?: { name: string }[];
-  readonly replicas: number;
-  readonly leaderElection: boolean;
   readonly resources: ResourceRequirements;
-  readonly scheduling: Scheduling;
-  readonly podAnnotations?: Text;
   readonly securityContext: { readonly runAsNonRoot: boolean; readonly readOnlyRootFilesystem: boolean };
-  readonly probePort: number;
   readonly metrics?: { readonly port: number; readonly secure: boolean };
   readonly monitorLabels?: Text;
   readonly monitorTokenSecret?: string;
@@ -50,36 +45,31 @@ export interface InstallPlan {
 
 export function planInstall(operator: Operator, options: InstallOptions = {}): InstallPlan {
   checkOptions(operator, options);
-  const { nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName } = options;
+  const plain = plainValues((key, option) => options[key] ?? option.default);
+  const { probePort, replicas } = plain;
   const { runAsNonRoot = true, readOnlyRootFilesystem = true } = options.securityContext ?? {};
   const names = namesOf(operator, options);
   const metrics = metricsOf(options);
-  const probePort = options.probePort ?? 8081;
   if (metrics?.port === probePort) {
     throw new UserError(`cannot install operator ${operator.name}: metrics and probes cannot share port ${probePort}`);
   }
   return {
+    ...plain,
     operator,
     names,
     labels: { ...options.labels, ...names.selector },
     watchNamespace: options.watchNamespace,
     accountAnnotations: options.serviceAccount?.annotations,
     delivery: deliveryOf(options),
-    imagePullPolicy: options.imagePullPolicy ?? 'IfNotPresent',
     imagePullSecrets: options.imagePullSecrets?.map((name) => ({ name })),
-    replicas: options.replicas ?? 1,
-    leaderElection: options.leaderElection ?? true,
     resources: options.resources ?? resourcesOf(operator),
-    scheduling: { nodeSelector, tolerations, affinity, topologySpreadConstraints, priorityClassName },
-    podAnnotations: options.podAnnotations,
     securityContext: { runAsNonRoot, readOnlyRootFilesystem },
-    probePort,
     metrics,
     monitorLabels: detailsOf(options.serviceMonitor).labels,
     monitorTokenSecret: detailsOf(options.serviceMonitor).tokenSecret,
     ruleLabels: detailsOf(options.prometheusRule).labels,
     dashboardLabels: detailsOf(options.grafanaDashboard).labels,
-    minAvailable: detailsOf(options.podDisruptionBudget).minAvailable ?? ((options.replicas ?? 1) > 1 ? 1 : 0),
+    minAvailable: detailsOf(options.podDisruptionBudget).minAvailable ?? (replicas > 1 ? 1 : 0),
     settings: Object.entries(operator.settings).flatMap(([key, { env }]) => {
       const value = options.settings?.[key];
       return value === undefined ? [] : [variable(env, value)];

@@ -22,7 +22,10 @@ import { upstreamOf } from './upstream';
 export const NEVER_PRUNED_TYPES: readonly ResourceType[] = [CRD, NAMESPACE, PERSISTENT_VOLUME_CLAIM];
 
 /** The kinds of others that hold data. Our own say so with `holdsData`. */
-export const DATA_TYPES: readonly ResourceType[] = [PERSISTENT_VOLUME_CLAIM, ...UPSTREAM_DATA_KINDS.map(({ type }) => type)];
+export const DATA_TYPES: readonly ResourceType[] = [
+  PERSISTENT_VOLUME_CLAIM,
+  ...UPSTREAM_DATA_KINDS.map(({ type }) => type),
+];
 
 export function objectsIn(units: readonly Unit[]): AnyObject[] {
   return units.flatMap(({ members }) => members.map(({ object }) => object));
