@@ -13,7 +13,7 @@ import { checkWebhook } from './webhooks';
 import { judge, type Verdict, waiting } from '../core/health';
 
 /** The parts of a unit that say when it is ready. */
-export interface Awaited {
+export interface WaitTarget {
   readonly name: string;
   readonly members: readonly Pick<Member, 'object' | 'readyWhen'>[];
   /** What was settled when the members were looked for. */
@@ -47,7 +47,10 @@ const FAILURE_GRACE_MS = 10_000;
 const POLL_BACKOFF = { firstMs: 100, longestMs: 2_000 };
 
 /** Looks once at all that a unit waits for, and changes nothing. Its webhook is tried once the rest is ready. */
-export async function checkUnit(client: KubeClient, { members, findings = [], upstream }: Awaited): Promise<Check[]> {
+export async function checkUnit(
+  client: KubeClient,
+  { members, findings = [], upstream }: WaitTarget,
+): Promise<Check[]> {
   const checks = await Promise.all(
     members.flatMap(({ object, readyWhen }) =>
       readyWhen ? [check(displayName(object), checkObject(client, object, readyWhen))] : [],
@@ -60,7 +63,7 @@ export async function checkUnit(client: KubeClient, { members, findings = [], up
 }
 
 /** Returns when the unit is ready. Throws, with each cause, when it has failed or the time is up. */
-export async function waitForUnit(client: KubeClient, unit: Awaited, options: WaitOptions): Promise<void> {
+export async function waitForUnit(client: KubeClient, unit: WaitTarget, options: WaitOptions): Promise<void> {
   const { timeoutMs, failureGraceMs = FAILURE_GRACE_MS, signal, onProgress } = options;
   const deadline = Date.now() + timeoutMs;
   let lastWithoutFailure = Date.now();

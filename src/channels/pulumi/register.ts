@@ -1,7 +1,7 @@
 import { log, type Resource, runtime } from '@pulumi/pulumi';
 import type { LiveSubscription } from '../../cluster/olm/state';
 import { approveRequested } from '../../cluster/olm/subscriptions';
-import { type Awaited, waitForUnit } from '../../cluster/readiness';
+import { type WaitTarget, waitForUnit } from '../../cluster/readiness';
 import type { Member, Unit } from '../../environment/graph/types';
 import type { AnyObject } from '../../core/objects';
 import { KubernetesObject } from './kubernetes-object';
@@ -25,14 +25,14 @@ const isSubscription = ({ readyWhen }: Pick<Member, 'readyWhen'>): boolean => re
 export async function registerUnits(units: readonly Unit[], cluster: Cluster, waiting: Waiting): Promise<void> {
   const stop = new AbortController();
 
-  const settle = async (resources: Resource[], awaited: Awaited): Promise<void> => {
+  const settle = async (resources: Resource[], target: WaitTarget): Promise<void> => {
     if (runtime.isDryRun()) return;
     await Promise.all(resources.map(({ urn }) => new Promise((stored) => urn.apply(stored))));
-    await waitForUnit(cluster.client, awaited, {
+    await waitForUnit(cluster.client, target, {
       timeoutMs: waiting.timeoutMs,
       signal: stop.signal,
       async beforeCheck() {
-        for (const { object } of awaited.members.filter(isSubscription)) await approveRequested(cluster.client, object);
+        for (const { object } of target.members.filter(isSubscription)) await approveRequested(cluster.client, object);
       },
       onProgress: ([first]) =>
         void log.info(`waiting for ${first!.subject}: ${first!.cause}`, undefined, undefined, true),

@@ -1,8 +1,8 @@
 import { UserError } from '../../core/errors';
-import { type Awaited, checkUnit, waitForUnit } from '../readiness';
+import { type WaitTarget, checkUnit, waitForUnit } from '../readiness';
 import { type Row, rowsOf } from '../rows';
 import { surveyUpstream } from '../upstream-survey';
-import { awaitedUpstream } from '../verify/upstream';
+import { upstreamWaitTarget } from '../verify/upstream';
 import { applyInstallable } from './apply';
 import type { Installable } from './installable';
 import { otherManager, refuseHarm, refuseUnservedKinds } from './preflight';
@@ -57,15 +57,15 @@ export async function installAll(
 async function preflight(
   { client, force, progress }: Session,
   installables: readonly Installable[],
-): Promise<Map<Installable, Awaited>> {
-  const leftAlone = new Map<Installable, Awaited>();
+): Promise<Map<Installable, WaitTarget>> {
+  const leftAlone = new Map<Installable, WaitTarget>();
   const survey = surveyUpstream(client);
   for (const installable of force ? [] : installables) {
     const { name, upstream } = installable;
     const other = upstream && (await otherManager(client, installable, survey));
     if (other) {
       progress(`${name}: left as it is, since ${other}; --force replaces it`);
-      leftAlone.set(installable, awaitedUpstream(client, upstream, await survey(upstream.name)));
+      leftAlone.set(installable, upstreamWaitTarget(client, upstream, await survey(upstream.name)));
     } else {
       await refuseHarm(client, installable, survey);
     }
@@ -73,7 +73,7 @@ async function preflight(
   return leftAlone;
 }
 
-async function waitFor({ client, timeoutMs, progress }: Session, unit: Awaited): Promise<void> {
+async function waitFor({ client, timeoutMs, progress }: Session, unit: WaitTarget): Promise<void> {
   await waitForUnit(client, unit, {
     timeoutMs,
     onProgress: ([first]) => progress(`${unit.name}: waiting for ${first!.subject}: ${first!.cause}`),

@@ -12,7 +12,7 @@ import type { InstallResult, InstallSession } from '../install/install';
 import { refusal, rivalOf } from '../install/preflight';
 import type { Session } from '../install/session';
 import type { Removal } from '../install/uninstall';
-import { type Awaited, checkUnit, waitForUnit } from '../readiness';
+import { type WaitTarget, checkUnit, waitForUnit } from '../readiness';
 import { type Row, rowsOf } from '../rows';
 import { completeRequest, type OlmRequest } from './request';
 import type { LiveSubscription } from './state';
@@ -48,7 +48,7 @@ async function refuseRival(client: KubeClient, { operator, request }: OlmTarget,
   if (harm) throw refusal(request.package, harm);
 }
 
-function unitOf(name: string, object: KubeObject): Awaited {
+function unitOf(name: string, object: KubeObject): WaitTarget {
   return { name, members: [{ object: { ...object }, readyWhen: { type: 'subscribed' } }] };
 }
 

@@ -7,25 +7,25 @@ import type { WebhookProbe } from '../../upstream/definition';
 import type { UpstreamRelease } from '../../upstream/select';
 import { holderOf } from '../install/holder';
 import { defaultNamespace } from '../lookup';
-import type { Awaited, Check } from '../readiness';
+import type { WaitTarget, Check } from '../readiness';
 import { kindsOfUpstream, type UpstreamTraces } from '../upstream-survey';
 
-type AwaitedMember = Awaited['members'][number];
+type TargetMember = WaitTarget['members'][number];
 
-function member({ apiVersion, kind }: ResourceType, metadata: ObjectKey, readyWhen: ReadyWhen): AwaitedMember {
+function member({ apiVersion, kind }: ResourceType, metadata: ObjectKey, readyWhen: ReadyWhen): TargetMember {
   return { object: { apiVersion, kind, metadata }, readyWhen };
 }
 
-export function awaitedCrd({ plural, group }: ResourceType): AwaitedMember {
+export function awaitedCrd({ plural, group }: ResourceType): TargetMember {
   return member(CRD, { name: `${plural}.${group}` }, { type: 'established' });
 }
 
-export function awaitedDeployment({ name, namespace }: ObjectKey): AwaitedMember {
+export function awaitedDeployment({ name, namespace }: ObjectKey): TargetMember {
   return member(DEPLOYMENT, { name, namespace }, { type: 'rollout' });
 }
 
 /** What shows that an upstream operator works, whoever installed it. It needs no download. */
-export function awaitedUpstream(client: KubeClient, release: UpstreamRelease, traces: UpstreamTraces): Awaited {
+export function upstreamWaitTarget(client: KubeClient, release: UpstreamRelease, traces: UpstreamTraces): WaitTarget {
   const { id: name, namespace, probe } = release;
   const crds = kindsOfUpstream(release.name).map(awaitedCrd);
   const findings = controllerFindings(release, traces);

@@ -14,12 +14,12 @@ import { isApiError } from '../../kube/errors';
 import { selectUpstream, type UpstreamRelease } from '../../upstream/select';
 import { findDeployments, type LiveDeployment, watchedBy } from '../deployments';
 import { ifAllowed, kubernetesVersion, listResources, type LiveResource } from '../lookup';
-import { type Awaited, checkUnit } from '../readiness';
+import { type WaitTarget, checkUnit } from '../readiness';
 import { type Row, rowsOf } from '../rows';
 import { surveyUpstream } from '../upstream-survey';
 import { checkAccess, checkOperatorAccess } from './permissions';
 import { hostPrerequisites, inputPrerequisite, objectPrerequisites, type Prerequisite } from './prerequisites';
-import { awaitedCrd, awaitedDeployment, awaitedUpstream } from './upstream';
+import { awaitedCrd, awaitedDeployment, upstreamWaitTarget } from './upstream';
 
 export interface VerifyOptions {
   /** Resources that are not applied yet, to be checked in place of the live ones, and the objects that come with them. */
@@ -45,7 +45,7 @@ async function versionRow(client: KubeClient): Promise<Row> {
 }
 
 /** A Deployment that is scaled to zero has rolled out, but its operator does no work. */
-async function operatorRows(client: KubeClient, unit: Awaited): Promise<Row[]> {
+async function operatorRows(client: KubeClient, unit: WaitTarget): Promise<Row[]> {
   const deployments = unit.members.filter(({ object }) => object.kind === DEPLOYMENT.kind);
   const live = await Promise.all(deployments.map(({ object }) => ifAllowed(client.find(DEPLOYMENT, object))));
   const stopped = live.flatMap((each) => (each?.spec?.replicas === 0 ? displayName(each) : []));
@@ -57,7 +57,7 @@ async function operatorRows(client: KubeClient, unit: Awaited): Promise<Row[]> {
 async function upstreamRows(client: KubeClient, releases: readonly UpstreamRelease[]): Promise<Row[]> {
   const survey = surveyUpstream(client);
   const rows = releases.map(async (release) =>
-    operatorRows(client, awaitedUpstream(client, release, await survey(release.name))),
+    operatorRows(client, upstreamWaitTarget(client, release, await survey(release.name))),
   );
   return (await Promise.all(rows)).flat();
 }

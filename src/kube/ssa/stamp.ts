@@ -18,14 +18,14 @@ export const FINGERPRINT = `${ANNOTATION_PREFIX}fingerprint`;
 
 const MANAGED_BY = 'app.kubernetes.io/managed-by';
 
-export interface Parentage {
+export interface Ownership {
   readonly owner: KubeObject;
   readonly manager: string;
   readonly retain: boolean;
 }
 
 /** A child exactly as it is applied: with its label, its annotations and, unless retained, its owner reference. */
-export function stampChild<T extends KubeObject>(child: T, { owner, manager, retain }: Parentage): T {
+export function stampChild<T extends KubeObject>(child: T, { owner, manager, retain }: Ownership): T {
   const { apiVersion, kind, metadata } = owner;
   const reference = {
     apiVersion,
@@ -69,7 +69,7 @@ export function isHeldByItsOperator(child: KubeObject, owner: KubeObject): boole
 }
 
 /** Whether a live object may be written for this owner, or for an earlier resource of the owner's name. */
-export function belongsTo(live: KubeObject, { owner, manager, retain }: Parentage): boolean {
+export function belongsTo(live: KubeObject, { owner, manager, retain }: Ownership): boolean {
   const controller = controllerOf(live);
   if (controller && !(retain && isHeldByItsOperator(live, owner))) {
     return controller.apiVersion === owner.apiVersion && `${controller.kind}/${controller.name}` === ownerId(owner);

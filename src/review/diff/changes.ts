@@ -8,7 +8,7 @@ import { inSpellingOf } from '../../kube/ssa/respelling';
 import { belongsTo, controllerOf, isHeldByItsOperator, stampChild } from '../../kube/ssa/stamp';
 import { abandonedFields, withoutFields } from '../../kube/ssa/taken-fields';
 import { hasPods } from '../../cluster/lookup';
-import { essenceOf, maskedPatch } from './patch';
+import { normalizeForDiff, maskedPatch } from './patch';
 
 export interface Change {
   /** Such as `Deployment ilm/core`. */
@@ -28,7 +28,7 @@ export interface Change {
 export function changeBetween(before: KubeObject | undefined, after: KubeObject): Change | undefined {
   const object = displayName(after);
   if (!before) return { object, action: 'create', patch: maskedPatch(undefined, after) };
-  const { fields } = changeOf(essenceOf(before), essenceOf(after));
+  const { fields } = changeOf(normalizeForDiff(before), normalizeForDiff(after));
   if (!fields) return undefined;
   const restartsPods = hasPods(after) && fields.some((field) => field.startsWith('spec.template.'));
   return { object, action: 'update', fields, restartsPods, patch: maskedPatch(before, after) };
@@ -53,12 +53,12 @@ export async function childChange(
   const type = await client.typeOf(child);
   if (!type) return { object: displayName(child), action: 'wait' };
   const live = await client.find(type, child);
-  const parentage = { owner, manager, retain: !live || !controllerOf(live) || isHeldByItsOperator(live, owner) };
-  if (live && !belongsTo(live, parentage)) {
+  const ownership = { owner, manager, retain: !live || !controllerOf(live) || isHeldByItsOperator(live, owner) };
+  if (live && !belongsTo(live, ownership)) {
     return { object: displayName(child), action: 'refused', cause: 'it exists, and was not made for this resource' };
   }
   try {
-    const answer = await dryRunApply({ client, type, fieldManager: manager }, stampChild(child, parentage));
+    const answer = await dryRunApply({ client, type, fieldManager: manager }, stampChild(child, ownership));
     if (!live) return changeBetween(undefined, child);
     return changeBetween(live, inSpellingOf(live, withoutFields(answer, abandonedFields(live, child))));
   } catch (error) {

@@ -15,10 +15,10 @@ const HIDDEN_ANNOTATIONS = {
 };
 
 /** An object without what is not worth comparing. */
-export function essenceOf(object: KubeObject): KubeObject {
-  const essence = mergePatch(comparable(object), { metadata: { annotations: HIDDEN_ANNOTATIONS } }) as KubeObject;
-  if (Object.keys(essence.metadata.annotations!).length === 0) delete essence.metadata.annotations;
-  return JSON.parse(canonicalJson(essence)) as KubeObject;
+export function normalizeForDiff(object: KubeObject): KubeObject {
+  const normalized = mergePatch(comparable(object), { metadata: { annotations: HIDDEN_ANNOTATIONS } }) as KubeObject;
+  if (Object.keys(normalized.metadata.annotations!).length === 0) delete normalized.metadata.annotations;
+  return JSON.parse(canonicalJson(normalized)) as KubeObject;
 }
 
 /** Where an object holds what must not be shown: all of a Secret's values, and checksums that may be of them. */
@@ -38,7 +38,7 @@ function mapAt(object: unknown, path: readonly string[]): JsonObject {
 
 /** A unified diff of the two as YAML. A secret value shows only whether it changes. */
 export function maskedPatch(before: KubeObject | undefined, after: KubeObject): string {
-  const [old, next] = [before && essenceOf(before), essenceOf(after)];
+  const [old, next] = [before && normalizeForDiff(before), normalizeForDiff(after)];
   for (const { path, keys } of secretsOf(after)) {
     const [was, is] = [mapAt(old, path), mapAt(next, path)];
     for (const key of Object.keys({ ...was, ...is }).filter((each) => keys.test(each))) {

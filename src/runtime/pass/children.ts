@@ -8,10 +8,10 @@ import { BY_CONTROLLER } from '../cache/subscriptions';
 import { ApplyError, ForeignObjectError } from './errors';
 import type { ChildOptions, PruneOptions, Reader } from './pass';
 import type { PassDependencies } from './dependencies';
-import { belongsTo, isManagedBy, stampChild, type Parentage } from '../../kube/ssa/stamp';
+import { belongsTo, isManagedBy, stampChild, type Ownership } from '../../kube/ssa/stamp';
 
 interface Child extends Target {
-  readonly parentage: Parentage;
+  readonly ownership: Ownership;
 }
 
 /** The children of one object, during one pass. */
@@ -70,8 +70,8 @@ export class Children {
     if (!this.isWithinReach(placed)) {
       throw new UserError(`${displayName(placed)} is outside the namespace of ${displayName(this.owner)}`);
     }
-    const parentage = { owner: this.owner, manager, retain };
-    return { desired: stampChild(placed, parentage), informer, client, manager, parentage };
+    const ownership = { owner: this.owner, manager, retain };
+    return { desired: stampChild(placed, ownership), informer, client, manager, ownership };
   }
 
   private async find(child: Child): Promise<KubeObject | undefined> {
@@ -99,8 +99,8 @@ export class Children {
   }
 }
 
-function guard({ parentage }: Child, live: KubeObject | undefined): KubeObject | undefined {
-  if (live && !belongsTo(live, parentage)) throw new ForeignObjectError(live);
+function guard({ ownership }: Child, live: KubeObject | undefined): KubeObject | undefined {
+  if (live && !belongsTo(live, ownership)) throw new ForeignObjectError(live);
   return live;
 }
 

@@ -1,4 +1,4 @@
-import { type Awaited, checkUnit, waitForUnit } from '../../../src/cluster/readiness';
+import { type WaitTarget, checkUnit, waitForUnit } from '../../../src/cluster/readiness';
 import { POD } from '../../../src/core/builtin-types';
 import { type AnyObject, resourceType } from '../../../src/core/objects';
 import { ControlPlane } from '../../../src/testing/control-plane';
@@ -41,7 +41,7 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager'], 'waiting for
   afterAll(() => plane?.stop());
 
   test.concurrent('a CRD is ready once Established, and fails when its names are taken', async () => {
-    const unitOf = (plural: string): Awaited => ({
+    const unitOf = (plural: string): WaitTarget => ({
       name: 'crds',
       members: [{ object: crd(plural), readyWhen: { type: 'established' } }],
     });
@@ -69,7 +69,7 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager'], 'waiting for
       metadata: { name: 'a', namespace },
       spec: { selector, template },
     };
-    const unit: Awaited = { name: 'app', members: [{ object, readyWhen: { type: 'rollout' } }] };
+    const unit: WaitTarget = { name: 'app', members: [{ object, readyWhen: { type: 'rollout' } }] };
     await plane.apply([object]);
     const pod = await eventually(async () => (await plane.client.list(POD, { namespace }))[0] ?? false);
     const report = (status: object) => plane.client.patch(POD, pod, { status }, { subresource: 'status' });
@@ -99,7 +99,7 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager'], 'waiting for
     const namespace = await plane.namespace();
     const object = widget(namespace);
     const readyWhen = { type: 'condition', ready: 'Available', failed: 'Degraded' } as const;
-    const unit: Awaited = { name: 'widgets', members: [{ object, readyWhen }] };
+    const unit: WaitTarget = { name: 'widgets', members: [{ object, readyWhen }] };
     const report = (observedGeneration: number, ...conditions: object[]) => {
       const status = { conditions: conditions.map((each) => ({ ...each, observedGeneration })) };
       return plane.client.patch(WIDGET, object, { status }, { subresource: 'status' });
@@ -132,7 +132,7 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager'], 'waiting for
 
   test.concurrent('a webhook that is missing, dead or ignored is never called ready', async () => {
     const namespace = await plane.namespace('guarded', { guarded: 'yes' });
-    const unit: Awaited = {
+    const unit: WaitTarget = {
       name: 'guard',
       members: [],
       upstream: { probe: { type: WIDGET, object: widget(namespace), webhookPrefix: 'guard.' } },

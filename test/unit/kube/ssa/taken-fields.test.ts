@@ -5,7 +5,7 @@ import { belongsTo, stampChild } from '../../../../src/kube/ssa/stamp';
 import { abandonedFields, RESPELLABLE, takeBack, withoutFields } from '../../../../src/kube/ssa/taken-fields';
 
 const owner = { apiVersion: 'otilm.com/v1alpha1', kind: 'Platform', metadata: { name: 'ilm', uid: 'u' } };
-const parentage = { owner, manager: 'us', retain: true };
+const ownership = { owner, manager: 'us', retain: true };
 const STORED = { finalizers: ['example.com/operator'] };
 
 const child = (spec, metadata = {}, apiVersion = 'rabbitmq.com/v1beta1'): any => ({
@@ -71,7 +71,7 @@ describe('a field that another manager has taken', () => {
 
 describe('a respelled field that is no longer asked for', () => {
   const before = { image: 'a', limits: { cpu: '2000m', memory: '2Gi' }, tolerations: [{ key: 'a', value: '' }] };
-  const live = stampChild(child(before), parentage);
+  const live = stampChild(child(before), ownership);
   const abandoned = abandonedFields(live, child({ limits: { memory: '1Gi' } }))!;
 
   test('is known from the annotation, which holds no value', () => {
@@ -79,7 +79,7 @@ describe('a respelled field that is no longer asked for', () => {
     expect(withoutFields(live, abandoned).spec).toEqual({ image: 'a', limits: { memory: '2Gi' } });
     expect(abandonedFields(live, child(before))).toBeUndefined();
     expect(live.metadata.annotations[RESPELLABLE]).not.toMatch(/2000m|2Gi/);
-    expect(stampChild(child(before, {}, 'apps/v1'), parentage).metadata.annotations[RESPELLABLE]).toBeUndefined();
+    expect(stampChild(child(before, {}, 'apps/v1'), ownership).metadata.annotations[RESPELLABLE]).toBeUndefined();
   });
 
   test.each(['{', '7', '{"f:spec":3}'])('is not known from the annotation %s', (text) => {
@@ -111,15 +111,15 @@ describe('a child with a controller that is not its owner', () => {
   const madeFor = (name: string) => ({ annotations: { 'keelson.dev/owner': `Platform/${name}` } });
 
   test("stays ours under an object of its own operator's, also when the original operator made it", () => {
-    expect(belongsTo(under('rabbitmq.com/v1beta1', madeFor('ilm')), parentage)).toBe(true);
+    expect(belongsTo(under('rabbitmq.com/v1beta1', madeFor('ilm')), ownership)).toBe(true);
     const labels = { 'app.kubernetes.io/managed-by': 'us' };
-    expect(belongsTo(under('rabbitmq.com/v1beta1', { labels }), parentage)).toBe(true);
+    expect(belongsTo(under('rabbitmq.com/v1beta1', { labels }), ownership)).toBe(true);
   });
 
   test("is otherwise someone else's", () => {
-    expect(belongsTo(under('rabbitmq.com/v1beta1', madeFor('another')), parentage)).toBe(false);
-    expect(belongsTo(under('rabbitmq.com/v1beta1', {}), parentage)).toBe(false);
-    expect(belongsTo(under('example.com/v1', madeFor('ilm')), parentage)).toBe(false);
-    expect(belongsTo(under('rabbitmq.com/v1beta1', madeFor('ilm')), { ...parentage, retain: false })).toBe(false);
+    expect(belongsTo(under('rabbitmq.com/v1beta1', madeFor('another')), ownership)).toBe(false);
+    expect(belongsTo(under('rabbitmq.com/v1beta1', {}), ownership)).toBe(false);
+    expect(belongsTo(under('example.com/v1', madeFor('ilm')), ownership)).toBe(false);
+    expect(belongsTo(under('rabbitmq.com/v1beta1', madeFor('ilm')), { ...ownership, retain: false })).toBe(false);
   });
 });
