@@ -46,7 +46,7 @@ function subscription(props: SubscriptionProps): AnyObject {
   });
 }
 
-/** All that has OLM install one operator, the Subscription last. The namespace is not among them. */
+/** The objects that make OLM install one operator, with the Subscription last. The Namespace is not included. */
 export function olmObjects(options: OlmOptions): AnyObject[] {
   checkOlmOptions(options);
   const { namespace, catalog } = options;

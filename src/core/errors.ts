@@ -1,4 +1,4 @@
-/** A failure that the user can mend. Commands print its message alone, with no stack trace. */
+/** A failure that the user can fix. Commands print only its message, with no stack trace. */
 export class UserError extends Error {
   override name = 'UserError';
 }

@@ -47,7 +47,10 @@ export function judge(live: KubeObject, readyWhen: ReadyWhen): Verdict {
   }
 }
 
-/** Whether a live object of any kind is ready, by the usual signs. One that shows none of them is. */
+/**
+ * Whether a live object of any kind is ready, by the usual status conventions. An object that follows none counts as
+ * ready.
+ */
 export function healthOf(live: KubeObject): Verdict {
   const isOneOf = (...types: ResourceType[]): boolean => types.some((type) => isOfType(live, type));
   if (isOneOf(CRD)) return judge(live, { type: 'established' });
@@ -102,7 +105,7 @@ function conditionMet(resource: Reporting, { ready, failed, held, idleReason }: 
   const current = (resource.status?.conditions ?? []).filter(
     (condition) => (condition.observedGeneration ?? resource.status?.observedGeneration ?? generation) === generation,
   );
-  // First, because a pass that fails may leave the ready condition as it was.
+  // These conditions are checked first, because a failed pass may leave the ready condition unchanged.
   const trueOne = (...types: (string | undefined)[]) =>
     types.flatMap((wanted) => current.filter(({ type, status }) => type === wanted && status === 'True'))[0];
   const failure = trueOne(failed, held);

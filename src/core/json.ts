@@ -1,6 +1,6 @@
 export type JsonObject = Record<string, unknown>;
 
-/** The way to a value inside a document: keys and list indexes. */
+/** The path to a value inside a document: keys and list indexes. */
 export type FieldPath = readonly (string | number)[];
 
 export function isJsonObject(value: unknown): value is JsonObject {

@@ -93,7 +93,7 @@ export class Reflector {
     const { type, store, prepare } = this.target;
     const previous = this.position;
     const listed = new Set<string>();
-    // The answers to our own writes may be ahead of the list, unless the server itself has gone back in time.
+    // Responses to our own writes may be newer than the list, unless the server's resource version has gone backwards.
     const isAhead = (cached?: KubeObject): boolean => this.position >= previous && versionOf(cached) > this.position;
     for await (const page of this.environment.client.pages(type, { ...this.selection, signal })) {
       this.position = BigInt(page.resourceVersion);
@@ -121,7 +121,7 @@ export class Reflector {
     const key = storeKey(object.metadata);
     const cached = store.get(key);
     const cachedVersion = versionOf(cached);
-    // Overtaken by the answer to a write of ours: the store stays, but its readers have not heard of this change.
+    // The response to one of our writes is newer. The store keeps it, but readers must still be told of this change.
     if (cachedVersion > this.position) store.set(key, cached, object.metadata.resourceVersion);
     else if (type === 'DELETED') store.set(key, undefined);
     else if (cachedVersion < this.position) {

@@ -12,7 +12,7 @@ export type Indexer = Pick<Index, 'values'>;
 export interface Change {
   readonly before?: KubeObject;
   readonly after?: KubeObject;
-  /** The resource version of the write that this is news of; none for a deletion or an announcement. */
+  /** The resource version of the write that caused the change. It is unset for a deletion or an announcement. */
   readonly version?: string;
 }
 
@@ -57,7 +57,7 @@ export class Store {
     for (const listener of this.listeners) listener(change);
   }
 
-  /** Makes every reader of the object look again, its last writer too. */
+  /** Notifies every reader of the object, including its last writer. */
   announce(key: string): void {
     const object = this.objects.get(key);
     if (object) for (const listener of this.listeners) listener({ before: object, after: object });

@@ -27,7 +27,7 @@ export interface TransportOptions {
   readonly userAgent?: string;
   /** Runs before each request is sent, and may throw to stop it. */
   readonly beforeRequest?: (request: ApiRequest) => void;
-  /** Hears of each answer; there is no code where none came. */
+  /** Called for each response. The code is undefined when no response came. */
   readonly onResponse?: (method: string, code?: number) => void;
 }
 

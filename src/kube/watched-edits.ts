@@ -4,9 +4,8 @@ import type { KubeObject } from '../core/objects';
 const specOf = (object: KubeObject | undefined): unknown => (object as { spec?: unknown } | undefined)?.spec;
 
 /**
- * A watch that was open when its CRD changed goes on dropping the fields that the old schema lacks, until the server
- * ends it some seconds later. Nothing in an event shows that, so the specs that a watch brought are kept here until
- * a list has borne them out.
+ * A watch that was open when its CRD changed keeps dropping fields that the old schema lacks, until the server closes
+ * it some seconds later. Events do not show this, so specs from a watch are kept here until a list confirms them.
  */
 export class WatchedEdits {
   private readonly specs = new Map<string, unknown>();

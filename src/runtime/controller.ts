@@ -20,17 +20,17 @@ export interface Behaviour<T extends KubeObject> {
   reconcile(pass: Pass<T>): Result;
   readonly finalizer?: Finalizer<T>;
   /**
-   * Reports what a pass threw, in conditions or Events; by default as a Warning. It is not called for passing
-   * failures of the API server. Unless it returns an outcome, the error is logged, and the pass is retried
-   * unless a child was invalid.
+   * Reports what a pass threw, in conditions or Events; by default as a Warning. It is not called for transient API
+   * server errors. Unless it returns an outcome, the error is logged, and the pass is retried unless a child was
+   * invalid.
    */
   onError?(pass: Pass<T>, error: Error): Result;
   /**
-   * Whether a status only says that work has begun, and records nothing. Under a backlog, a new object's first such
-   * status waits until the objects behind it have had their turn, by when it is often overtaken.
+   * Whether a status only says that work has begun. Under a backlog, a new object's first such status is deferred until
+   * the queued objects have been reconciled, and by then a newer status often replaces it.
    */
   isProvisional?(status: Pass<T>['status']): boolean;
-  /** Hears that an object no longer exists, to drop what is kept in memory for it. */
+  /** Called when an object no longer exists, so that its in-memory state can be dropped. */
   onGone?(key: ObjectKey): void;
   /** The served kind is someone else's, such as Deployment: the runtime neither pauses nor reports on its objects. */
   readonly passive?: boolean;

@@ -35,7 +35,10 @@ export class HttpError extends UserError {
   override name = 'HttpError';
 }
 
-/** One call to a server outside the Kubernetes API. Any status is an answer; only the lack of one is thrown. */
+/**
+ * Makes one request to a server outside the Kubernetes API. It returns any HTTP status, and throws only when no usable
+ * response arrives.
+ */
 export async function httpRequest(url: string | URL, request: HttpRequest = {}): Promise<HttpResponse> {
   const { timeoutMs = 30_000, maxBytes = 8 * 2 ** 20 } = request;
   let timer: NodeJS.Timeout | undefined;

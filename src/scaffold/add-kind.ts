@@ -21,7 +21,9 @@ export interface NewKind extends ApiNames {
   readonly helmChart?: ChartSource;
 }
 
-/** What adds a kind to one of the project's operators. */
+/**
+ * Defines the default export of an operator's `main.ts`. Pass a function if controllers need settings or shared state.
+ */
 export function kindChanges(project: string, wanted: NewKind): Changes {
   const operator = chooseOperator(project, wanted.operator);
   const type = typeFor(wanted, wanted.domain ?? domainOf(project, operator));

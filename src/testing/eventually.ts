@@ -7,7 +7,10 @@ export interface EventuallyOptions {
   readonly signal?: AbortSignal;
 }
 
-/** Repeats a check until it neither throws nor returns false, and gives its result. At the limit, its error stands. */
+/**
+ * Repeats a check until it neither throws nor returns false, and returns its result. On timeout it throws the last
+ * error.
+ */
 export async function eventually<T>(
   check: () => T | Promise<T>,
   { timeoutMs = 60_000, intervalMs = 100, signal }: EventuallyOptions = {},

@@ -97,7 +97,7 @@ export class RunningOperator {
     return `http://${address}/metrics`;
   }
 
-  /** Waits until no pass is queued or under way and none has written for a few looks. Timers may still be set. */
+  /** Waits until no pass is queued or running and none has written for a few polls. Timers may still be set. */
   async idle(): Promise<void> {
     const url = await this.metricsUrl();
     let quietLooks = 0;

@@ -2,7 +2,7 @@ import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, pa
 import type { FieldPath } from '../core/json';
 import type { Origin, SourceText } from './parse';
 
-// This parser keeps positions but is several times slower, so a file meets it only when there is something to report.
+// This parser keeps positions but is several times slower, so it runs only when there is an error to report.
 const trees = new WeakMap<SourceText, { documents: Document[]; lines: LineCounter }>();
 
 /** The line of a field of a parsed object or, where the field is absent, of its nearest parent. */

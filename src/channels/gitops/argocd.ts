@@ -14,7 +14,7 @@ const HEALTH_FILE = 'argocd/health-checks.patch.yaml';
 /** It has no finalizer, so deleting the Application deletes nothing else. */
 function application(name: string, options: ArgoCdOptions): ObjectOf<typeof ARGO_APPLICATION> {
   const { repoUrl, revision = 'HEAD', path = `dist/${name}`, project = 'default', namespace } = options;
-  // A retry takes the newest commit, which may mend what failed. An older Argo CD refuses even `refresh: false`.
+  // A retry uses the newest commit, which may fix the failure. Older Argo CD versions reject even `refresh: false`.
   const refresh = options.retryRefresh === false ? {} : { refresh: true };
   return {
     apiVersion: ARGO_APPLICATION.apiVersion,

@@ -5,7 +5,7 @@ import type { Change } from './write';
 const MAX_DIFF_LINES = 200;
 const MAX_DIFF_COLUMNS = 240;
 
-/** A unified diff, cut short where a CRD or an embedded bundle would drown the rest. */
+/** A unified diff, truncated so that a CRD or an embedded bundle does not hide the other changes. */
 export function diffOf(folder: string, { path, before, after }: Change): string {
   const [from, to] = [before, after].map((text) => (text === undefined ? '/dev/null' : join(folder, path)));
   const patch = createTwoFilesPatch(from!, to!, before ?? '', after ?? '', undefined, undefined, {

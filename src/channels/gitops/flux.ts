@@ -29,7 +29,10 @@ function healthExpressions({ ready, failed, held, idleReason }: Readiness): Pick
   return { current: isTrueNow(ready, idleReason), ...(failures.length > 0 && { failed: failures.join(' || ') }) };
 }
 
-/** Flux knows built-in kinds. It takes any other for ready unless it is told which condition to read, once per kind. */
+/**
+ * Flux knows built-in kinds. It treats any other kind as ready unless it is told, once per kind, which condition to
+ * read.
+ */
 function healthChecks({ members }: Unit): HealthCheck[] {
   const byKind = new Map<string, HealthCheck>();
   for (const { object, readyWhen } of members) {

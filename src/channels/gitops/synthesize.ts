@@ -24,7 +24,9 @@ async function planOne(name: string, project: string, out: string): Promise<Synt
   return { graph, tree, folder, changes: changesFor(folder, tree.files, installedUpstream(graph)) };
 }
 
-/** Works out the named environments, or else all, and writes no tree. It reports the mistakes of all at once. */
+/**
+ * Plans the named environments, or all of them, without writing. It reports the errors of all environments together.
+ */
 export async function planSynthesis(names: readonly string[], project: string, out: string): Promise<Synthesis[]> {
   const planned: Synthesis[] = [];
   const problems: string[] = [];

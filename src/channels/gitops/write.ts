@@ -84,7 +84,7 @@ function removeFile(folder: string, path: string): void {
   }
 }
 
-/** The record names the old files and the new while they change, so the next run finishes an interrupted one. */
+/** The record lists both old and new files during the change, so that the next run can finish an interrupted one. */
 export function applyChanges(folder: string, changes: readonly Change[]): void {
   const finalRecord = changes.find(({ path }) => path === RECORD_FILE)?.after;
   const fileChanges = changes.filter(({ path }) => path !== RECORD_FILE);

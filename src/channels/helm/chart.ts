@@ -42,7 +42,9 @@ export function chartFiles(operator: Operator, image?: string): Record<string, s
   };
 }
 
-/** A chart is a whole folder, and has file names that anyone may be using. */
+/**
+ * Refuses a folder with other content, because a chart's file names are common and could overwrite the user's files.
+ */
 export function refuseForeignFolder(operator: Operator, folder: string): void {
   if (!existsSync(folder) || readdirSync(folder).length === 0) return;
   const chart = join(folder, 'Chart.yaml');

@@ -50,7 +50,7 @@ function deletionGuard(operator: Operator): string {
     `and $owned (ne (get $annotations ${literal(POLICY)}) "keep")`,
     `{{- fail (print "this upgrade would delete the CRD " $name ${literal(advice)}) }}\n`,
   ]);
-  // Looking at the Deployment first spares a tenant, who may not read CRDs, on every later upgrade.
+  // The Deployment is checked first, so that later upgrades work for a tenant who may not read CRDs.
   const deployment = `lookup "apps/v1" "Deployment" ${helper('namespace')} ${helper('fullname')}`;
   return firstOf([
     `not (${deployment} | dig "metadata" "labels" ${literal(CHART_MARK)} "")`,

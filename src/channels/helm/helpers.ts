@@ -23,7 +23,7 @@ export function termsOf(operator: Operator): Terms {
   };
 }
 
-/** A registry takes the place of the default image's host, as a mirror's user expects, and does not go before it. */
+/** A registry replaces the default image's host instead of prefixing it, as users of a mirror expect. */
 function repositoryPart(operator: Operator, defaultImage: string): string {
   const { value } = termsOf(operator);
   const given = value('image.repository');
@@ -42,7 +42,7 @@ export function helperTemplates(operator: Operator, defaultImage = ''): string[]
     : `ternary $.Release.Name (${prefixed}) (contains ${helper('name')} $.Release.Name)`;
   const imageParts = `${value('image.registry')} ${repositoryPart(operator, defaultImage)} ${value('image.name')}`;
   return [
-    // Not .Chart.Name, which an alias would change, and the selector with it.
+    // This avoids .Chart.Name, because an alias would change it and so change the selector.
     define('name', `{{- ${value('nameOverride')} | default ${literal(packageName(operator))} }}`),
     define('fullname', `{{- ${value('fullnameOverride')} | default (${usualName}) | trunc 63 | trimSuffix "-" }}`),
     define('namespace', `{{- ${value('namespace')} | default $.Release.Namespace }}`),

@@ -60,7 +60,7 @@ async function mutate(
     const settings = [
       `--append=${join(folder, 'layer.tar')}`,
       `--entrypoint=${BUNDLE_COMMAND.join(',')}`,
-      // A number, since the kubelet cannot tell that a name is not root.
+      // The user is numeric, because the kubelet cannot verify that a named user is not root.
       `--user=${NON_ROOT_USER}:${NON_ROOT_USER}`,
       `--workdir=${posix.dirname(BUNDLE_PATH)}`,
       `--label=org.opencontainers.image.title=${operator.manager}`,

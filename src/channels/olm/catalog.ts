@@ -47,7 +47,7 @@ export function catalogWith(earlier: readonly CatalogDocument[], bundle: OlmBund
     {
       schema: 'olm.package',
       name: bundle.package,
-      // A release to one channel does not move users who chose none.
+      // An existing default channel is kept, so that users who chose no channel are not moved.
       defaultChannel: bundle.channels[0],
       ...find('olm.package', bundle.package),
       description: bundle.csv.metadata.annotations!.description,
@@ -76,7 +76,7 @@ function entriesWith(entries: readonly ChannelEntry[], { csv }: OlmBundle, chann
       `${name} is older than ${head.name}, the head of channel ${channel}; put it in another --channel`,
     );
   }
-  // Every release opens what any earlier one stored, so an upgrade need not pass through those between.
+  // Every release reads what earlier ones stored, so an upgrade may skip versions.
   return [...entries, { name, replaces: head.name, skipRange: `<${csv.spec.version}` }];
 }
 

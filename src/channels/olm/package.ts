@@ -26,7 +26,7 @@ export async function packageForOlm(operator: Operator, folder: string, packagin
   const bundle = olmBundle(operator, install, channels);
   const catalogPath = `${bundle.package}/catalog.yaml`;
   const catalogText = (image?: string): string => toYamlDocuments(catalogWith(earlier, bundle, image));
-  // Built once before anything is pushed, since this can refuse the version.
+  // The catalog is built once before anything is pushed, because building it can reject the version.
   let catalog = catalogText(bundleImage);
 
   const pushed: string[] = [];

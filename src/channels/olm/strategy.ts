@@ -35,7 +35,8 @@ export interface OlmInstall {
 export function olmInstall(operator: Operator, options: InstallOptions): OlmInstall {
   const settled = SETTLED_BY_OLM.find((option) => options[option] !== undefined);
   if (settled) throw new UserError(`the option ${settled} does not apply to an OLM bundle`);
-  // Stated, so that the roles for secure metrics are made although the install counts as confined.
+  // `secure` is set explicitly, so that the roles for secure metrics are created although the install counts as
+  // namespaced.
   const metrics = options.metrics !== false && { secure: true, ...detailsOf(options.metrics) };
   const all = installObjects(operator, { ...options, metrics, watchNamespace: TARGETS, createNamespace: false });
   const deployment = all.find((object) => isOfType(object, DEPLOYMENT))!;
@@ -91,7 +92,7 @@ function podsUnderOlm({ catalog, settings }: Operator, { spec }: Deployment): No
 function withoutNamespace(object: AnyObject): KubeObject {
   const { namespace: _namespace, ...metadata } = object.metadata;
   if (!isOfType(object, ROLE_BINDING)) return { ...object, metadata };
-  // An account with no namespace is the one beside the binding.
+  // A ServiceAccount subject without a namespace defaults to the binding's namespace.
   const subjects = object.subjects!.map(({ kind, name }) => ({ kind, name }));
   return { ...object, metadata, subjects } as KubeObject;
 }

@@ -4,7 +4,7 @@ import { PULUMI_MANAGER } from '../../cluster/install/holder';
 import { SECRET } from '../../core/builtin-types';
 import { type AnyObject, groupOf, isOfType, type KubeObject } from '../../core/objects';
 
-/** Keelson does its own waiting for these, or needs none. The provider's would hold back the rest of a unit. */
+/** Keelson waits for these kinds itself, or need not wait. The provider's wait would block the rest of the unit. */
 const NOT_AWAITED = new Set(['Deployment', 'StatefulSet', 'DaemonSet', 'Service', 'Ingress', 'PersistentVolumeClaim']);
 
 const SECRET_FIELDS = ['data', 'stringData'];

@@ -30,7 +30,10 @@ export function dataTypesOf({ operators }: LiveStack): ResourceType[] {
   return [...own.map(({ type }) => type), ...DATA_TYPES];
 }
 
-/** A namespace that was there before the stack, or that it once retained, may hold what the stack knows nothing of. */
+/**
+ * A namespace that predates the stack, or that the stack once retained, may hold objects that the stack does not
+ * manage.
+ */
 async function isForeignNamespace(object: KubeObject, stack: LiveStack): Promise<boolean> {
   const live = isOfType(object, NAMESPACE) && (await stack.client.find(NAMESPACE, object.metadata));
   return Boolean(live && !isMarked(live, stack));

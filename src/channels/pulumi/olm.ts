@@ -14,8 +14,8 @@ const PROVIDER = `exports.handler = () => require('node:module').createRequire(p
 const REMOVAL_TIMEOUT_MS = 5 * 60_000;
 
 /**
- * Stands for the ClusterServiceVersion that OLM makes of a Subscription, which would run on after a destroy.
- * A destroy does not run the program, so only a resource can see to that.
+ * Represents the ClusterServiceVersion that OLM creates for a Subscription, which would keep running after a destroy. A
+ * destroy does not run the program, so only a resource can delete it.
  */
 export class OlmInstallation extends CustomResource {
   constructor({ metadata, spec }: LiveSubscription, options: CustomResourceOptions) {

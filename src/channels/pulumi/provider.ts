@@ -5,7 +5,7 @@ import { Config, secret } from '@pulumi/pulumi';
 import { KubeClient } from '../../kube/client';
 import { type KubeconfigChoice, kubeconfigConnection } from '../../kube/kubeconfig';
 
-/** Two ways into one cluster: the provider writes to it, and the client watches what comes of that. */
+/** Two connections to one cluster: the provider writes, and the client checks the results. */
 export interface Cluster {
   readonly provider: Provider;
   readonly client: KubeClient;

@@ -96,7 +96,7 @@ function secretObject(namespace: string, name: string, entries: Record<string, s
     kind: 'Secret',
     metadata: { name, namespace },
     type: TYPES.find(({ keys }) => keys.every((key) => key in entries))?.type ?? 'Opaque',
-    // Not stringData, from which server-side apply never removes a key.
+    // This avoids stringData, because server-side apply never removes a key that was set through it.
     data: encodeSecretData(entries),
   };
 }

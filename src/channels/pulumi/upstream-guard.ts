@@ -4,7 +4,7 @@ import type { Unit } from '../../environment/graph/types';
 import { UserError } from '../../core/errors';
 import type { KubeClient } from '../../kube/client';
 
-/** Stops an update that would double, or overwrite, an upstream operator that no stack has installed. */
+/** Stops an update that would duplicate or overwrite an upstream operator that no stack installed. */
 export async function refuseSecondUpstream(client: KubeClient, units: readonly Unit[]): Promise<void> {
   const survey = surveyUpstream(client);
   const releases = units.flatMap(({ upstream }) => upstream ?? []);

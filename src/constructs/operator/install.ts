@@ -42,7 +42,7 @@ export class OperatorInstall<S extends Settings = Settings> extends Construct {
     if (rbac) {
       addControllerRoles(this, plan);
       if (plan.leaderElection) addLeaderElectionRole(this, plan);
-      // Whoever makes a confined install may have no right to create a ClusterRole.
+      // The user who makes a namespaced install may not be allowed to create a ClusterRole.
       const mayBeClusterWide = !plan.watchNamespace || detailsOf(options.metrics).secure;
       if (plan.metrics?.secure && mayBeClusterWide) addMetricsRoles(this, plan);
       addUserRoles(this, plan);

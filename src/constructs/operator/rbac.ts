@@ -90,7 +90,7 @@ function roleMetadata(
   suffix: string,
   namespace?: string,
 ): k8s.ObjectMeta {
-  // Confined installs can live side by side, so what they put outside any namespace must not share a name.
+  // Namespaced installs can coexist, so their cluster-scoped objects need distinct names.
   const prefix = watchNamespace && !namespace ? `${names.prefix}-${names.namespace}` : names.prefix;
   return { name: `${prefix}-${suffix}`, namespace, labels };
 }

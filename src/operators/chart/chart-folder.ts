@@ -47,7 +47,7 @@ export class ChartFolder {
     };
   }
 
-  /** What the chart renders with no cluster to ask, test hooks aside. */
+  /** Renders the chart without a cluster, and leaves out test hooks. */
   render(
     values: JsonObject,
     { name, namespace = 'default' }: { name: string; namespace?: string },

@@ -79,10 +79,10 @@ export function chartController(plan: KindPlan, env: NodeJS.ProcessEnv): Control
   });
 }
 
-/** Gives the revision that stands once whatever is due has been done. */
+/** Rolls back, installs or upgrades as needed, and returns the deployed revision. */
 async function converge(job: Job, history: History, values: JsonObject): Promise<Release | undefined> {
   const isDue = msUntilAttempt(job) <= 0;
-  // A rollback can fail for good too, and must not stand in the way of the spec that mends it.
+  // A rollback can also fail permanently, and must not block a corrected spec.
   const isStuck = history.deployed && ['failed', 'pending-rollback'].includes(history.last!.labels.status!);
   if (isDue && isStuck && job.pass.status.lastFailure) {
     await dropPending(job.pass.client, job.pass.object);

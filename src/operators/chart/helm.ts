@@ -10,7 +10,7 @@ import type { PackedChart } from './plan';
 
 const MAX_OUTPUT = 64 * 1024 * 1024;
 const MAX_HISTORY = '10';
-/** Faults in the chart or its values, which the same input would only meet again. */
+/** These errors are in the chart or its values, so a retry with the same input would fail again. */
 const LASTING =
   /execution error|parse error|error calling|nil pointer|don't meet the specifications|is invalid|field not declared|unable to build kubernetes objects.*error validating/s;
 
@@ -26,7 +26,7 @@ export class HelmError extends UserError {
 export function helmFailure(error: unknown): Error {
   const { code, stderr } = error as { code?: unknown; stderr?: string };
   if (code === 'ENOENT') return new UserError('helm is not on PATH; install Helm 3.16 or later');
-  // Whatever comes before Helm's own verdict is warnings.
+  // Helm prints its warnings before the error, and they are dropped.
   return stderr
     ? new HelmError(
         stderr

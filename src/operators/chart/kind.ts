@@ -69,7 +69,7 @@ export function chartKind(chart: ChartFolder, { type, overrides }: KindPlan, exa
   });
 }
 
-/** What two renderings agree on. The rest is random, and a preview must be the same each time. */
+/** Keeps what two renderings have in common. The rest is random, and a preview must be repeatable. */
 function stablePart(first: unknown, second: unknown): unknown {
   if (canonicalJson(first) === canonicalJson(second)) return first;
   const other = (second ?? {}) as JsonObject;

@@ -2,7 +2,7 @@ import { defineReconciler, type Reconciler } from '../../runtime/reconciler';
 import { chartController } from './controller';
 import type { ChartPlan } from './plan';
 
-/** Stands in for main.ts: a generated module calls this with the plan of one operator. */
+/** Replaces main.ts for a chart operator: a generated module calls this with the operator's plan. */
 export function chartReconciler({ identity, kinds }: ChartPlan): Reconciler {
   return defineReconciler(
     identity,

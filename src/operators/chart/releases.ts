@@ -19,18 +19,24 @@ export interface Release {
 
 export interface History {
   readonly last?: Release;
-  /** The newest revision that went through. It is `last` itself unless a change failed or was cut short. */
+  /** The newest successful revision. It equals `last` unless a change failed or was interrupted. */
   readonly deployed?: Release;
-  /** Where none is deployed: the one that was, until a change was cut short between Helm's last two writes. */
+  /**
+   * The previously deployed revision. It is set when none is deployed because Helm was interrupted between its last two
+   * writes.
+   */
   readonly superseded?: Release;
 }
 
-/** Read live: Helm writes these behind the cache's back, and an outdated one would mean a second upgrade. */
+/**
+ * Reads from the API server, because the cache may lag behind Helm's writes and a stale record would cause a second
+ * upgrade.
+ */
 function recordsOf(client: KubeClient, { metadata: { name, namespace } }: KubeObject): Promise<KubeObject[]> {
   return client.list(SECRET, { namespace, labelSelector: `owner=helm,name=${name}`, metadataOnly: true });
 }
 
-/** Helm takes a revision that never ended for another run that is under way, and refuses to upgrade. */
+/** Deletes a pending revision. Helm would treat it as an operation in progress and refuse to upgrade. */
 export async function dropPending(client: KubeClient, resource: KubeObject): Promise<void> {
   for (const record of await recordsOf(client, resource)) {
     if (record.metadata.labels!.status?.startsWith('pending')) await client.delete(SECRET, record);

@@ -22,7 +22,7 @@ export function survey(
   { resources, exampleValues }: Watch,
 ): Pick<KindPlan, 'children' | 'granted'> {
   const objects = everythingRendered(chart, exampleValues);
-  // What lies outside a namespace is allowed only where watches.yaml names it.
+  // Cluster-scoped kinds are allowed only if watches.yaml lists them.
   const found = objects.map(typeOf).filter(({ namespaced }) => namespaced);
   const types = new Map([...found, ...resources.map(typeOf)].map((type) => [`${type.group}/${type.kind}`, type]));
   const children = [...types.values()];
@@ -55,7 +55,7 @@ function typeOf({ apiVersion, kind, plural, clusterScoped }: Watch['resources'][
 }
 
 function everythingRendered(chart: ChartFolder, example: JsonObject): AnyObject[] {
-  // The values that users must give are not known here, so the chart's own schema is not held against these.
+  // The values that users must supply are unknown here, so the chart's schema is not enforced.
   const render = (values: JsonObject): AnyObject[] =>
     chart.render(mergePatch(example, values) as JsonObject, { name: 'survey' }, '--skip-schema-validation');
   const attempt = (values: JsonObject): AnyObject[] | undefined => {

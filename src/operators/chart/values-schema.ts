@@ -13,8 +13,8 @@ const KEYWORDS: Record<string, readonly string[]> = {
 };
 
 /**
- * As much of a chart's values.schema.json as a CRD can say. It never refuses what Helm would take: a spec is only laid
- * over the chart's own values, so nothing is required, and null removes one of those. Helm checks the rest.
+ * Converts as much of a chart's values.schema.json as a CRD can express. The result never rejects what Helm accepts: a
+ * spec is merged over the chart's defaults, so no field is required and null removes a default. Helm checks the rest.
  */
 export function specSchema(valuesSchema: unknown): OpenApiSchema {
   const { nullable: _nullable, ...schema } = convert(valuesSchema, valuesSchema, []);
@@ -43,7 +43,7 @@ function typed(node: JsonObject, inner: (child: unknown) => OpenApiSchema): Open
   if (type === 'array') return { ...schema, items: inner(node.items) };
   if (type !== 'object') {
     const portable = type === 'string' && typeof node.pattern === 'string' && !/\(\?|\\[1-9upPA]/.test(node.pattern);
-    // The API server holds null to an enum too, whatever `nullable` says.
+    // The API server checks null against an enum too, even when the field is `nullable`.
     const choices = Array.isArray(node.enum) ? { enum: [...new Set([...node.enum, null])] } : {};
     return { ...schema, ...choices, ...(portable ? { pattern: node.pattern as string } : {}) };
   }

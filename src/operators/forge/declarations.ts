@@ -36,7 +36,7 @@ export const SYNCED_TYPES: readonly ResourceType<SyncedResource>[] = [
   WORKFLOW,
 ];
 
-/** The controllers share their watches, so each may as well see all nine kinds, and the Secrets that they name. */
+/** The controllers share their watches, so each one declares all nine kinds and the Secrets that they name. */
 export function declarationOf<T extends KubeObject>(type: ResourceType<T>): ControllerDeclaration<T> {
   return {
     name: type.kind.toLowerCase(),

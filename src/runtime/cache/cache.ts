@@ -8,7 +8,7 @@ import { noteAppliedFields } from '../../kube/ssa/managed-fields';
 import { ANNOTATION_PREFIX } from '../../kube/ssa/stamp';
 import { isBulky, kindId, planWatches, type Scope } from './watch-plan';
 
-/** A watched kind, and who must hear of its changes. */
+/** A watched kind and its subscribers. */
 export interface Source {
   readonly informer: Informer;
   readonly subscriptions: Subscriptions;

@@ -5,7 +5,7 @@ import type { Source, Sources } from './cache';
 import { BY_KEY, BY_NAMESPACE, EVERYTHING, PRESENCE } from './subscriptions';
 import type { Cached, Reader, Selection } from '../pass/pass';
 
-/** Told of each read. */
+/** Called on each read. */
 export type Tracker = (source: Source, indexer: Indexer, value: string) => void;
 
 export class CacheReader implements Reader {

@@ -1,22 +1,22 @@
 import type { Informer } from '../../kube/informer';
 import { storeKey, type Change, type Indexer } from '../../kube/store';
 
-/** Someone who has read from the cache, and wants to hear when that goes out of date. */
+/** A reader of the cache that is notified when what it read changes. */
 export interface Subscriber {
-  /** `version` is that of the write that caused the news, where there is one. */
+  /** `version` is the resource version of the write that caused the change, if there is one. */
   notify(version?: string): void;
 }
 
 export const BY_KEY: Indexer = { values: ({ metadata }) => [storeKey(metadata)] };
 export const BY_NAMESPACE: Indexer = { values: ({ metadata }) => [metadata.namespace ?? ''] };
 export const EVERYTHING: Indexer = { values: () => [''] };
-/** No object changes it; like every other subscription, it fires when the kind itself comes or goes. */
+/** This index matches no object, so its subscribers fire only when the kind is installed or removed. */
 export const PRESENCE: Indexer = { values: () => [] };
 export const BY_CONTROLLER: Indexer = {
   values: ({ metadata }) => metadata.ownerReferences?.filter((owner) => owner.controller).map(({ uid }) => uid) ?? [],
 };
 
-/** Who has read what of one kind. Every read is a value of some index. */
+/** Tracks the reads of one kind. Each read is recorded as a value of an index. */
 export class Subscriptions {
   private readonly topics = new Map<Indexer, Map<string, Set<Subscriber>>>();
 

@@ -44,7 +44,8 @@ export function planWatches(declarations: readonly ControllerDeclaration[], scop
   const groups = new Map<string, WatchedAccess[]>();
   for (const access of all) {
     const id = kindId(access.type);
-    // Children are told by their owner, so their selector is only a saving, and none where the whole kind is watched.
+    // Children are identified by their owner, so their selector is only an optimization. It is dropped if the whole
+    // kind is watched anyway.
     const selectors = owned.includes(access) && unselected.has(id) ? [] : [access.labelSelector, access.fieldSelector];
     const key = [id, selectors[0], selectors[1]].join('|');
     groups.set(key, [...(groups.get(key) ?? []), access]);

@@ -39,7 +39,7 @@ export class Children {
       .flatMap(({ informer }) => informer.store.lookup(BY_CONTROLLER, this.owner.metadata.uid!))
       .filter((child) => !this.applied.has(identityOf(child)) && !child.metadata.deletionTimestamp)
       .filter((child) => isManagedBy(child, manager) && this.isWithinReach(child) && !keep?.(child));
-    // A workload stays in sight until its pods have gone, so that a successor can wait for that.
+    // A workload stays visible until its pods are gone, so that its replacement can wait for that.
     const hasPods = (child: KubeObject): boolean => isOfType(child, DEPLOYMENT) || isOfType(child, STATEFUL_SET);
     await allFinished(
       unwanted.map((child) => this.delete(child, hasPods(child) ? { propagationPolicy: 'Foreground' } : {})),

@@ -5,7 +5,7 @@ import type { Source, Sources } from '../cache/cache';
 import type { Logger } from '../process/log';
 import type { Tracker } from '../cache/reader';
 
-/** What the controller loop lends to one pass. */
+/** What the controller loop provides to one pass. */
 export interface PassDependencies {
   readonly client: KubeClient;
   readonly manager: string;
@@ -15,9 +15,11 @@ export interface PassDependencies {
   readonly log: Logger;
   readonly now: Date;
   readonly signal: AbortSignal;
-  /** This process's first pass over the object, begun while more objects waited than there are workers. */
+  /** Whether this is the process's first pass over the object, and more objects were queued than there are workers. */
   readonly isFirstInBacklog: boolean;
   readonly track: Tracker;
-  /** Caches the answer to a write, which then brings no further pass for its writer. Returns its cached form. */
+  /**
+   * Caches the response to a write, so that the write triggers no further pass for its writer. Returns the cached form.
+   */
   wrote<T extends KubeObject>(informer: Informer, stored: T): T;
 }

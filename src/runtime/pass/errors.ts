@@ -14,15 +14,15 @@ export class ForeignObjectError extends UserError {
   }
 }
 
-/** The API server refused a child for a lasting reason. Passing failures are thrown as they are. */
+/** The API server rejected a child for a reason that is not transient. Transient errors are thrown unchanged. */
 export class ApplyError extends UserError {
   override name = 'ApplyError';
 
-  /** The server's word for it, which holds no value from the object: `Invalid`, `Forbidden`, ... */
+  /** The API server's reason, such as `Invalid` or `Forbidden`. It contains no value from the object. */
   readonly reason: string;
   /** Whether only a change to the child can help. */
   readonly isFinal: boolean;
-  /** The words of the admission webhook or policy that refused it, if one did, without the object's secrets. */
+  /** The message of the admission webhook or policy that denied it, if any, with the object's secrets redacted. */
   readonly denial?: string;
 
   constructor(

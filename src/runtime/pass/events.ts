@@ -40,7 +40,7 @@ export class Events {
     this.pending = [];
   }
 
-  /** Events are a courtesy: one that cannot be sent is logged, and does not fail the pass. */
+  /** Events are best effort: a failure to send one is logged, and does not fail the pass. */
   async flush(object: KubeObject, statusChanged: boolean): Promise<void> {
     for (const note of this.pending.splice(0)) {
       const name = eventName(object, note);
@@ -58,7 +58,7 @@ export class Events {
     const { apiVersion, kind, metadata } = object;
     const key = { name, namespace: metadata.namespace ?? 'default' };
     if (!statusChanged) {
-      // An earlier process may have said it. A condition remembers that even after the Event has expired.
+      // An earlier process may have sent this Event. A condition shows that even after the Event has expired.
       const conditions = conditionsOf((object as { status?: unknown }).status);
       const isStanding = !this.saidByLastPass && conditions.some(({ reason }) => reason === note.reason);
       if (isStanding || (await client.find(EVENT, key))) return;

@@ -2,13 +2,16 @@ import type { Indexer } from '../../kube/store';
 import type { Source } from '../cache/cache';
 import type { Subscriber } from '../cache/subscriptions';
 
-/** What a controller remembers about one object between passes: what the last pass read, wrote and said. */
+/** What a controller remembers about one object between passes: the last pass's reads, writes and Events. */
 export class ObjectState implements Subscriber {
   /** The names of the last pass's Events; none before this process's first pass. */
   events?: ReadonlySet<string>;
   private subscriptions: (() => void)[] = [];
   private ownVersions: string[] = [];
-  /** News that came during the pass. A watch can tell of our write before its answer does, so it is judged later. */
+  /**
+   * Changes that arrived during the pass. A watch can report our write before its response does, so they are evaluated
+   * later.
+   */
   private held?: Set<string | undefined>;
 
   constructor(private readonly wake: () => void) {}

@@ -3,7 +3,7 @@ import { isJsonObject } from '../../core/json';
 import { isOfType, type KubeObject } from '../../core/objects';
 
 const SECRET_NAME = /(password|passwd|secret|token|credentials?|privatekey|api_?key)$/i;
-/** This many characters in a row of a secret give it away, however the rest of it is escaped or cut. */
+/** This many consecutive characters of a secret count as a leak, however the rest is escaped or truncated. */
 const TELLING_LENGTH = 6;
 
 /** The text without what it quotes of the object's secret values. */

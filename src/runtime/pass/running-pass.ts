@@ -91,7 +91,7 @@ export class RunningPass extends CacheReader implements Pass<Served> {
     await this.events.flush(this.object, changed);
   }
 
-  /** Drops what has been said since the last checkpoint. */
+  /** Discards the status changes and Events since the last checkpoint. */
   rollBack(): void {
     this.status = this.object.status ?? {};
     this.events.discard();
@@ -104,8 +104,8 @@ export class RunningPass extends CacheReader implements Pass<Served> {
   }
 
   /**
-   * An edit of the spec or labels in the meantime must not cost us the status, which may record an effect; a changed
-   * status does, since this pass then decided on outdated facts.
+   * A concurrent edit of the spec or labels must not lose the status, which may record a side effect. A concurrent
+   * status change does fail the write, because this pass then used stale data.
    */
   private async writeStatus(): Promise<void> {
     const { informer } = this.dependencies.served;

@@ -98,7 +98,7 @@ export class ControllerLoop {
     this.log.info('Starting workers', { 'worker count': this.concurrency });
     this.queue.start();
     this.wake();
-    // Objects that went while another replica led are still remembered here.
+    // Objects that were deleted while another replica led still have state here.
     for (const key of this.states.keys()) this.queue.add(key);
   }
 
@@ -132,7 +132,7 @@ export class ControllerLoop {
     state.beginPass();
     const outcome = await runPass(this.controller, new RunningPass(object, dependencies, events));
     state.endPass();
-    // A failed pass may not have got as far as what it says each time.
+    // A failed pass may have stopped before it emitted its usual Events.
     if (outcome.kind !== 'retry' || events.said.size > 0) state.events = events.said;
 
     this.metrics.passed(outcome, waitedMs, performance.now() - began);

@@ -20,11 +20,11 @@ interface Answer {
 type Routes = Readonly<Record<string, (request: IncomingMessage) => Answer | Promise<Answer>>>;
 
 export interface Observed {
-  /** Each gives what is wrong, if anything. */
+  /** Each check returns the problem, if there is one. */
   readonly unhealthy: () => string | undefined;
   readonly unready: () => string | undefined;
   readonly registry: Registry;
-  /** For reviews of those who ask for metrics, which followers answer too. */
+  /** Authorizes metrics requests, which followers serve too. */
   readonly client: KubeClient;
   readonly log: Logger;
 }

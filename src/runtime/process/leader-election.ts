@@ -93,7 +93,7 @@ export class LeaderElection {
       : await this.request('POST', collectionPath(LEASE, key.namespace), { metadata: key, spec });
   }
 
-  /** Gives up early enough to try once more within the term. */
+  /** The request times out early enough to allow one retry within the term. */
   private request(method: string, path: string, body?: object): Promise<Wire<Lease>> {
     const { client, durationSeconds } = this.options;
     return client.request({ method, path, body, timeoutMs: (durationSeconds * 1000) / 3, retries: 0 });

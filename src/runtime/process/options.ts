@@ -95,7 +95,7 @@ export interface Configuration<S extends Settings> {
   readonly ignoredFlags: readonly string[];
 }
 
-/** A flag outranks its variable, and that the default. An empty variable counts as unset. */
+/** A flag overrides its variable, which overrides the default. An empty variable counts as unset. */
 export function readConfiguration<S extends Settings>(
   settings: S,
   args: readonly string[],

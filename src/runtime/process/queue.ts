@@ -43,7 +43,7 @@ export class WorkQueue {
     this.timers.delete(key);
     this.waiting.set(key, this.now());
     this.options.onAdd?.();
-    // Later, so that all the news in one read from a watch makes one pass.
+    // Dispatch is deferred, so that all events in one read from a watch cause a single pass.
     if (this.waiting.size === 1) queueMicrotask(() => this.dispatch());
   }
 

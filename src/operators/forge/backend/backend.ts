@@ -29,8 +29,8 @@ export class Backend {
   }
 
   /**
-   * Names the space in which its ids are valid. A backend that is installed anew at the same URL is another one;
-   * it also has other tokens, so asking once for each token is enough.
+   * Identifies the installation in which its ids are valid. A reinstall at the same URL gets a new identity. It also
+   * gets new tokens, so one request per token is enough.
    */
   identity(): Promise<string> {
     this.identified ??= this.ping().then(
@@ -43,7 +43,7 @@ export class Backend {
     return this.identified;
   }
 
-  /** The lists that all its resources share during one round of looking for drift. */
+  /** The lists that all resources of this backend share during one round of drift detection. */
   snapshot(round: number, managedIds: (collection: Collection) => number[]): Snapshot {
     if (this.round?.number !== round) this.round = { number: round, snapshot: new Snapshot(this.live, managedIds) };
     return this.round.snapshot;

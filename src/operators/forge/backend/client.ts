@@ -15,7 +15,7 @@ export interface Connection {
   readonly token: string;
   readonly hostHeader?: string;
   readonly insecureSkipVerify?: boolean;
-  /** Ends all its requests. */
+  /** Aborts all of the client's requests. */
   readonly signal?: AbortSignal;
 }
 
@@ -35,7 +35,7 @@ export class ForgeClient {
   ) {
     const { origin, pathname, protocol, hostname } = new URL(connection.url);
     const pool = { keepAlive: true, timeout: IDLE_CONNECTION_MS };
-    // Left alone, Node would take the TLS server name from the Host header.
+    // By default Node would take the TLS server name from the Host header.
     const servername = isIP(hostname.replace(/[[\]]/g, '')) ? '' : hostname;
     this.base = origin + pathname.replace(/\/+$/, '');
     this.agent = protocol === 'https:' ? new https.Agent({ ...pool, servername }) : new http.Agent(pool);
@@ -68,7 +68,7 @@ export class ForgeClient {
       });
     } catch (cause) {
       const error = new ForgeError(`${this.base}: ${messageOf(cause)}. Check that it is up and that the URL is right.`);
-      // With no connection left that works, those in the queue would wait out the same silence, a few at a time.
+      // Once every connection has failed, queued requests fail too. Otherwise each would wait for its own timeout.
       if (++this.failuresInARow >= MAX_CONNECTIONS) this.semaphore.turnAway(error);
       throw error;
     }

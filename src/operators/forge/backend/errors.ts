@@ -23,7 +23,7 @@ export function hasStatus(error: unknown, ...statuses: number[]): error is Forge
 /** Flattens any of Forge's error bodies into one line. */
 export function describeRefusal(answer: unknown, request: unknown): string {
   if (!isJsonObject(answer)) return '';
-  // Forge quotes what it refuses, so nothing that it says about a credential's inputs is repeated.
+  // Forge's errors quote the rejected value, so errors about a credential's inputs are withheld.
   const withheld = isJsonObject(request) && 'inputs' in request ? ['inputs', 'detail'] : [];
   const parts = Object.entries(answer).map(([key, value]) => {
     if (withheld.includes(key)) {

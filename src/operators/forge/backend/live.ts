@@ -67,7 +67,7 @@ function ignoreMissing(error: unknown): undefined {
   if (!hasStatus(error, 404)) throw error;
 }
 
-/** Drops the links and summaries, which are most of a row's size, but for a template's credentials. */
+/** Drops the links and summaries, which are most of a row's size. A template's credentials are kept. */
 function slim({ related, summary_fields: summary, ...row }: Row): Row {
   return isJsonObject(summary) && summary.credentials
     ? { ...row, summary_fields: { credentials: summary.credentials } }

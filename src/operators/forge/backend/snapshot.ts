@@ -5,8 +5,8 @@ import type { LiveApi } from './live';
 const PARENTS_PER_LIST = 200;
 
 /**
- * The backend as one round of paged lists shows it. Each collection is listed once, when it is first asked for.
- * It refuses every write, so that nothing is ever changed on the strength of old data.
+ * A read-only view of the backend from one round of paged lists. Each collection is listed once, on first use. Writes
+ * are rejected, so that no change is based on stale data.
  */
 export class Snapshot implements ForgeApi {
   private readonly lists = new Map<string, Promise<Row[]>>();

@@ -43,7 +43,7 @@ export class Router {
     try {
       return await this.backendAt(pass, instance);
     } catch (error) {
-      // A namespace that is being deleted loses its Secrets first. The token last seen can still finish the work.
+      // A terminating namespace loses its Secrets first, so cleanup uses the last known token.
       const last = this.backends.get(routeOf(resource));
       const usable = error instanceof Refusal && resource.metadata.deletionTimestamp;
       if (usable && last?.connection.url === instance.spec.url) return last;

@@ -11,7 +11,7 @@ type Spec = Inventory['spec'];
 
 const RESERVED_GROUPS = ['all', '_meta'];
 
-/** What Forge would refuse only after half of the inventory had been changed. */
+/** Checks up front what Forge would otherwise reject halfway through an update of the inventory. */
 export function checkInventory(spec: Spec): FieldProblem[] {
   return [...checkNames(spec), ...checkPorts(spec), ...checkMembers(spec), ...checkNesting(spec)];
 }

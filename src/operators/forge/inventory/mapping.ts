@@ -44,7 +44,8 @@ async function syncContent(api: ForgeApi, id: number, spec: Spec): Promise<void>
 
   // Removals come first, since a new host may take the name of an old group.
   for (const host of surplusParts(hosts.held, hosts.wanted)) await api.remove(HOSTS.collection, host.id);
-  // DELETE would take the group's hosts and children with it. This hands them to its parents, which is mended below.
+  // DELETE would also delete the group's hosts and children. This call moves them to its parents, and the memberships
+  // are corrected below.
   for (const group of surplusParts(groups.held, groups.wanted)) await api.unlink(partsPath(GROUPS, id), group.id);
 
   const hostRows = await upsertParts(api, HOSTS, id, hosts);

@@ -36,7 +36,7 @@ export const jobTemplateMapping: Mapping<JobTemplate> = {
         ask_variables_on_launch: spec.askVariablesOnLaunch ?? false,
         ask_limit_on_launch: spec.askLimitOnLaunch ?? false,
       },
-      // Until a project has been fetched, Forge says of every playbook that it is not there.
+      // Until a project has been fetched, Forge reports every playbook as missing.
       awaits: isUpdating(project) ? `fetch the project "${spec.project}"` : undefined,
       relate: (template) => syncCredentials(api, template, spec.credentials ?? [], home),
     };

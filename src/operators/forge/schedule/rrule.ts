@@ -8,7 +8,7 @@ export function storedRule(rule: string): string {
     try {
       return `UNTIL=${toUtc(local, zone)}Z`;
     } catch {
-      // No such zone or date: Forge says which.
+      // The zone or date is invalid. It is sent unchanged, so that Forge reports the error.
       return until;
     }
   });
@@ -16,7 +16,7 @@ export function storedRule(rule: string): string {
 
 function toUtc(local: string, timeZone: string): string {
   const wall = Date.parse(local.replace(/(....)(..)(..)T(..)(..)(..)/, '$1-$2-$3T$4:$5:$6Z'));
-  // Swedish dates are written as ISO 8601 has them.
+  // The Swedish locale formats dates as ISO 8601.
   const clock = new Intl.DateTimeFormat('sv', { timeZone, dateStyle: 'short', timeStyle: 'medium' });
   const offsetAt = (time: number): number => Date.parse(`${clock.format(time).replace(' ', 'T')}Z`) - time;
   // Around a change of the clocks, the earlier offset holds if it gives that wall time.

@@ -15,7 +15,10 @@ type SyncPass = Pass<SyncedResource>;
 /** forge-operator sent these to the default backend alone. */
 const NEVER_ROUTED = [CREDENTIAL, INVENTORY, JOB_TEMPLATE, SCHEDULE].map(({ kind }) => kind);
 
-/** forge-operator recorded no backend. Its id is good unless the resource may have been sent elsewhere since. */
+/**
+ * forge-operator did not record the backend. Its id is trusted unless the resource may have moved to another backend
+ * since.
+ */
 function keepsItsRoute(pass: SyncPass): boolean {
   const { kind, metadata, spec, status } = pass.object;
   const generation = metadata.generation! - (metadata.deletionTimestamp ? 1 : 0);
@@ -23,11 +26,11 @@ function keepsItsRoute(pass: SyncPass): boolean {
   return !spec.forgeInstance && (NEVER_ROUTED.includes(kind) || pass.list(FORGE_INSTANCE).length === 0);
 }
 
-/** Sees to it that each object of one collection is held by one resource. */
+/** Ensures that each object of a collection is managed by only one resource. */
 export class Claims {
   private readonly byObject: Index<SyncedResource>;
   private readonly turns = new Map<string, Semaphore>();
-  /** By uid. Helm leaves the original chart's CRDs as they are, and those drop `status.backend`. */
+  /** Keyed by uid. Helm does not upgrade the original chart's CRDs, and those prune `status.backend`. */
   private readonly dropped = new Map<string, { backend: string; generation?: number }>();
 
   constructor(mapping: Mapping) {
@@ -49,14 +52,17 @@ export class Claims {
     this.dropped.delete(object.metadata.uid!);
   }
 
-  /** Whether what the status holds was learnt from this backend. */
+  /** Whether the status refers to this backend. */
   belongsTo(pass: SyncPass, backend: string): boolean {
     const { metadata, status } = pass.object;
     const origin = status?.backend ?? this.dropped.get(metadata.uid!)?.backend;
     return origin ? origin === backend : keepsItsRoute(pass);
   }
 
-  /** Whether the status says as much about its backend as it can. Each edit tries again, as the CRD may be newer. */
+  /**
+   * Whether the backend is recorded in the status, as far as the CRD allows. Each edit retries, in case the CRD was
+   * upgraded.
+   */
   isRecorded({ object: { metadata }, status }: SyncPass, backend: string): boolean {
     if (status.backend) return status.backend === backend;
     const dropped = this.dropped.get(metadata.uid!);
@@ -70,17 +76,20 @@ export class Claims {
       .filter(({ metadata }) => metadata.uid !== pass.object.metadata.uid);
   }
 
-  /** The holder keeps an object. Of two holders, which forge-operator allowed, the older one does. */
+  /**
+   * Throws if another resource manages the object. If both hold its id, which forge-operator allowed, the older one
+   * wins.
+   */
   refuseIfTaken(pass: SyncPass, backend: string, id: number, { holding }: { holding: boolean }): void {
     const holder = this.rivals(pass, backend, id).find((rival) => !holding || compareAge(rival, pass.object) < 0);
     if (!holder) return;
-    // Either would lead back to the holder's object, whatever name the resource is given next.
+    // Either field would lead back to the other resource's object, even after this one is renamed.
     pass.setStatus({ pendingCreate: undefined, ...(holding && { forgeId: undefined }) });
     const remedy = 'Give this resource another spec.name, or delete it, which leaves the object alone.';
     throw new Refusal('Conflict', `${displayName(holder)} already manages this object (id ${id}). ${remedy}`);
   }
 
-  /** Keeps two resources that want the same name from both finding it free. */
+  /** Serializes tasks by name, so that two resources cannot both find the same name free. */
   async inTurn<T>(name: string, task: () => Promise<T>): Promise<T> {
     const turn = this.turns.get(name) ?? new Semaphore(1);
     this.turns.set(name, turn);

@@ -31,7 +31,7 @@ export interface Shared {
 export function syncController(mapping: Mapping, shared: Shared): Controller<SyncedResource> {
   const passes = new SyncPasses(mapping, shared);
   return defineController(declarationOf(mapping.type), {
-    // Each backend limits its own requests. A limit here would let a dead one take every worker.
+    // Each backend limits its own requests. A limit here would let one unreachable backend occupy every worker.
     concurrency: Infinity,
     reconcile: (pass) => passes.reconcile(pass),
     finalizer: { name: finalizerOf(mapping.type), cleanup: (pass) => passes.cleanup(pass) },
@@ -88,7 +88,10 @@ class SyncPasses {
     return { pass, mapping: this.mapping, claims: this.claims, api: backend.live, backend: await backend.identity() };
   }
 
-  /** Rehearses the sync against this round's lists. Whatever stops the rehearsal is then looked into live. */
+  /**
+   * Dry-runs the sync against this round's snapshot. If that fails for any reason, the caller syncs against the live
+   * API.
+   */
   private async isUnchanged(live: Target, backend: Backend, round: number): Promise<boolean> {
     const { pass } = live;
     if (!isSettled(pass.object) || !this.claims.isRecorded(pass, live.backend)) return false;
@@ -114,8 +117,8 @@ class SyncPasses {
 
   private fail(pass: SyncPass, failure: Failure): Outcome {
     const final = reportFailure(pass, failure);
-    // Flux sees Stalled only at the current generation. But where the status names no backend for its id, the earlier
-    // generation is all that tells that the resource may have been sent elsewhere.
+    // Flux honours Stalled only at the current generation. But if the status has an id without a backend, the old
+    // generation is the only sign that the resource may have moved to another backend.
     const { backend, forgeId } = pass.status;
     if (final && (backend || !forgeId)) pass.setStatus({ observedGeneration: pass.object.metadata.generation });
     pass.setCondition({ type: 'Synced', status: false, reason: failure.reason, message: failure.message });

@@ -1,7 +1,7 @@
 /** One cycle of a directed graph, with its first name repeated at the end. */
 export function findCycle(edges: ReadonlyMap<string, readonly string[]>): string[] | undefined {
   const finished = new Set<string>();
-  // The path is kept by hand, since a long chain would overflow the call stack.
+  // The search keeps its own stack, because a long chain would overflow the call stack.
   const path = new Map<string, string[]>();
   const stack: string[] = [];
   const enter = (name: string): void => {

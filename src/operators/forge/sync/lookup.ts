@@ -5,11 +5,11 @@ import { stored } from './fields';
 export interface Scope {
   /** The id of the organisation to look in; all of them when omitted. */
   readonly organization?: unknown;
-  /** Takes a match from another organisation when that one has none. */
+  /** Falls back to other organisations when that one has no match. */
   readonly orElsewhere?: boolean;
   /** The ids that the object points at now. A link that exists is kept, even across organisations. */
   readonly linked?: readonly unknown[];
-  /** Chooses among namesakes in one organisation, as credentials of different types can be. */
+  /** Chooses among objects of the same name in one organisation, such as credentials of different types. */
   readonly prefer?: (row: Row) => boolean;
 }
 

@@ -9,7 +9,7 @@ import type { SecretValue } from './secret';
 export interface MappingContext<R extends SyncedResource> {
   readonly api: ForgeApi;
   readonly resource: R;
-  /** Its object, when the id in its status leads to one. */
+  /** The resource's object in Forge, if the id in its status still exists. */
   readonly current?: Row;
   /** Whether this spec has yet to be synced in full. */
   readonly edited: boolean;
@@ -20,11 +20,11 @@ export interface MappingContext<R extends SyncedResource> {
 export interface Desired<R extends SyncedResource> {
   /** Every managed field but name and description. An unset one has its empty value, so that it is cleared. */
   readonly fields: Fields;
-  /** The fields that, with the name, tell it from every other object of its collection. */
+  /** The fields that, together with the name, identify the object in its collection. */
   readonly scope: JsonObject;
-  /** Work in Forge that may be why a write is refused for now. */
+  /** Describes a running task in Forge that may cause a write to be rejected temporarily. */
   readonly awaits?: string;
-  /** Brings its members, links and parts in step, once it exists. */
+  /** Syncs the object's members, links and parts once it exists. */
   relate?(row: Row): Promise<void>;
   /** Its kind's own status fields. An undefined one is removed. */
   status?(row: Row): Partial<NonNullable<R['status']>>;

@@ -9,7 +9,7 @@ import type { Mapping } from './mapping';
 import { isSettled } from './report';
 import { forgeName } from './sync';
 
-/** Wakes a resource when another one, of a name that it refers to, becomes Ready or changes while it is. */
+/** Requeues a resource when one that it refers to by name becomes Ready, or changes while Ready. */
 export class References {
   private readonly readyByName: ReadonlyMap<Collection, Index<SyncedResource>>;
 
@@ -18,7 +18,7 @@ export class References {
     this.readyByName = new Map(mappings.map(({ collection, type }) => [collection, defineIndex(type, names)]));
   }
 
-  /** To read through a pass is to subscribe. Call it before asking Forge, so that no change falls between the two. */
+  /** Subscribes by reading through the pass. Call it before querying Forge, so that no change is missed in between. */
   watch(pass: Reader, references: ReturnType<Mapping['references']>): void {
     for (const [collection, index] of this.readyByName) {
       for (const reference of references[collection] ?? []) {

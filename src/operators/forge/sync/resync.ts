@@ -3,7 +3,7 @@ import type { Clock } from '../../../runtime/process/clock';
 
 const SOONEST_RETRY_MS = 1000;
 
-/** When to look again. All resources come back at the start of a round, so that they share one set of lists. */
+/** Schedules resyncs. All resources are requeued at the start of a round, so that they share one set of lists. */
 export class ResyncSchedule {
   private readonly start: number;
 
@@ -23,7 +23,7 @@ export class ResyncSchedule {
     return (round + 1) * this.intervalMs - this.elapsedMs() + 5;
   }
 
-  /** Grows with the time for which something has been so, up to half a round. */
+  /** The delay grows with the time elapsed since `since`, up to half a round. */
   backOff(since: string | undefined): number {
     const lastedMs = since ? this.clock.now().getTime() - Date.parse(since) : 0;
     const longestMs = Math.max(SOONEST_RETRY_MS, this.intervalMs / 2);

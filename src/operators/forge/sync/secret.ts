@@ -4,7 +4,7 @@ import type { Reader } from '../../../runtime/pass/pass';
 
 export interface SecretValue {
   readonly value: string;
-  /** Changes whenever the Secret does, and tells nothing of its content. */
+  /** Changes whenever the Secret does, and reveals nothing about its content. */
   readonly version: string;
 }
 

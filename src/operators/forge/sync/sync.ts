@@ -29,7 +29,7 @@ export function forgeName({ metadata, spec }: SyncedResource): string {
   return stored(spec?.name) || metadata.name;
 }
 
-/** The object that the resource already stands for: by its id, or by what it last asked to have created. */
+/** Finds the resource's existing object by its id, or else by its pending create request. */
 export async function findOwn({ pass, mapping, claims, api, backend }: Target): Promise<Row | undefined> {
   const { forgeId, pendingCreate } = pass.status;
   if (!claims.belongsTo(pass, backend)) return undefined;
@@ -37,7 +37,7 @@ export async function findOwn({ pass, mapping, claims, api, backend }: Target): 
   return pendingCreate && (await api.find(mapping.collection, pendingCreate))[0];
 }
 
-/** Brings the resource's object in step, given that object if it has one. This routine serves all eight kinds. */
+/** Creates or updates the resource's object in Forge. All eight kinds use this function. */
 export async function sync(target: Target, current: Row | undefined): Promise<Synced> {
   const { pass, mapping, api } = target;
   const resource = pass.object;
@@ -83,7 +83,7 @@ async function findNamesake({ api, mapping }: Target, key: Filter): Promise<Row 
 
 async function create(target: Target, key: Filter, fields: Fields): Promise<Row> {
   const { pass, mapping, api, backend } = target;
-  // Should the answer be lost, this finds the object again, even if the resource is renamed or deleted meanwhile.
+  // If the response is lost, this record finds the object again, even after the resource is renamed or deleted.
   pass.setStatus({ backend, forgeId: undefined, pendingCreate: key });
   await pass.checkpoint();
   const row = await api.create(`${mapping.collection}/`, changes(fields));
@@ -91,7 +91,7 @@ async function create(target: Target, key: Filter, fields: Fields): Promise<Row>
   return row;
 }
 
-/** Makes the object this resource's, and stores its id before anything else can fail. */
+/** Claims the object for this resource, and stores its id before anything else can fail. */
 async function hold({ pass, mapping, claims, backend }: Target, row: Row): Promise<void> {
   if (row.pending_deletion) {
     throw new Refusal('Pending', `Waiting for Forge to finish deleting the ${NOUNS[mapping.collection]} of this name.`);

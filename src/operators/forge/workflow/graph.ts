@@ -14,7 +14,7 @@ export const EDGE_TYPES = [
   { field: 'alwaysNodes', subList: 'always_nodes' },
 ] as const;
 
-/** What Forge would refuse only after half of the graph had been built. */
+/** Checks up front what Forge would otherwise reject halfway through building the graph. */
 export function checkWorkflow({ nodes = [] }: Workflow['spec']): FieldProblem[] {
   const edges = new Map(nodes.map((node) => [node.identifier, EDGE_TYPES.flatMap(({ field }) => node[field] ?? [])]));
   const identifiers = new Set(edges.keys());

@@ -77,7 +77,7 @@ function syncEdges(api: ForgeApi, nodes: readonly WorkflowNode[], rows: Readonly
     const row = rows.get(node.identifier)!;
     return EDGE_TYPES.map(({ field, subList }) => ({
       path: `${NODES.collection}/${row.id}/${subList}/`,
-      // The edges to a removed node went with it.
+      // Forge deletes a node's edges with the node.
       held: (row[subList] as number[]).filter((id) => remaining.has(id)),
       wanted: (node[field] ?? []).map((target) => rows.get(target)!.id),
     }));

@@ -4,7 +4,7 @@ import type { VOLUME_SNAPSHOT } from '../../../core/foreign-types';
 import type { KubeObject, ObjectOf, ResourceType } from '../../../core/objects';
 import type { Reader } from '../../../runtime/pass/pass';
 
-/** One plan, as the system that takes its backups sees it. */
+/** Adapts one plan to the system that takes its backups. */
 export interface Provider {
   readonly name: string;
   /** The kinds that the cluster must serve. */

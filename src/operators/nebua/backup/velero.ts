@@ -29,7 +29,7 @@ export function velero(plan: NebuaBackupPlan, options: NonNullable<BackupPlanSpe
         },
       },
     ],
-    // The Schedule's own lastBackup only says that one was started.
+    // The Schedule's lastBackup only shows that a backup started, so the Backups are read.
     runs: (cluster) =>
       cluster.list(VELERO_BACKUP, { namespace, labels: { 'velero.io/schedule-name': name } }).map(runOf),
   };

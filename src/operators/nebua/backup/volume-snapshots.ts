@@ -12,7 +12,7 @@ import type { BackupPlanSpec, NebuaBackupPlan } from './schema';
 type Snapshot = ObjectOf<typeof VOLUME_SNAPSHOT>;
 
 const RUN_LABEL = 'platform.nebua.io/backup-run';
-/** How many snapshots its run has, so that a run with one missing does not pass for whole. */
+/** The number of snapshots in the run, so that an incomplete run is not counted as complete. */
 const RUN_SIZE = 'platform.nebua.io/backup-run-size';
 
 export function volumeSnapshots(
@@ -36,7 +36,7 @@ export function volumeSnapshots(
     render: () => [],
     renderRun(cluster, due): Snapshot[] {
       const run = preciseTimestamp(due).replace(/\D/g, '');
-      // A named claim that is missing gets its snapshot too, which fails the run and holds up none of the others.
+      // A listed claim that is missing still gets a snapshot. That fails the run without blocking the other snapshots.
       return (claims ?? presentClaims(cluster)).map((claim, _, all) => ({
         apiVersion: VOLUME_SNAPSHOT.apiVersion,
         kind: VOLUME_SNAPSHOT.kind,

@@ -4,7 +4,7 @@ import type { Pass } from '../../../runtime/pass/pass';
 import { annotationOf, CORDONED, DEPLOYMENT_REVISION } from './annotations';
 import type { Action } from './finding';
 
-/** Each request carries a precondition, so that it fails rather than hit something that the gate has not seen. */
+/** Each request has a precondition, so that it fails if the object is not the one that the safety checks saw. */
 export function carryOut(pass: Pass, type: ResourceType, subject: KubeObject, action: Action): Promise<unknown> {
   const { resourceVersion } = subject.metadata;
   const change = (spec: object, annotations?: object) =>

@@ -2,16 +2,16 @@ import type { KubeObject } from '../../../core/objects';
 
 export const HEALING_PREFIX = 'healing.nebua.io/';
 
-/** What owners set. */
+/** Resource owners set these annotations. */
 export const MODE = `${HEALING_PREFIX}mode`;
 export const ROLLBACK = `${HEALING_PREFIX}rollback`;
 export const MAX_REPLICAS = `${HEALING_PREFIX}max-replicas`;
 export const MAX_SIZE = `${HEALING_PREFIX}max-size`;
 
-/** Tells a cordon of healing's from one that a person made. */
+/** Distinguishes a cordon made by healing from a manual one. */
 export const CORDONED = `${HEALING_PREFIX}cordoned`;
 
-/** What Kubernetes and other tools set, and healing reads. */
+/** Kubernetes and other tools set these annotations, and healing reads them. */
 export const DEPLOYMENT_REVISION = 'deployment.kubernetes.io/revision';
 export const DEFAULT_STORAGE_CLASS = 'storageclass.kubernetes.io/is-default-class';
 export const SAFE_TO_EVICT = 'cluster-autoscaler.kubernetes.io/safe-to-evict';

@@ -6,7 +6,7 @@ import { HEALERS, WORKLOAD_TYPES } from './declaration';
 import type { ClusterFacts } from './gate';
 import { readState } from './state';
 
-/** Knows what was acted on lately: from the annotations, which outlast a restart, and from this process's own passes. */
+/** Tracks recent actions, from this process's own passes and from the annotations, which survive a restart. */
 export class Budget {
   /** Covers the moment before an annotation is stored, and resources that have since been deleted. */
   private readonly spent = new Map<string | undefined, number>();
@@ -31,7 +31,10 @@ export class Budget {
     };
   }
 
-  /** Takes a share at once, and gives it back only if the record was refused: with no clear answer it may be stored. */
+  /**
+   * Reserves budget immediately, and releases it only if the write was rejected. After an unclear failure the write may
+   * have been stored.
+   */
   async spend<T>({ metadata }: KubeObject, now: number, record: () => Promise<T>): Promise<T> {
     const hadShare = this.spent.has(metadata.uid);
     this.spent.set(metadata.uid, now);

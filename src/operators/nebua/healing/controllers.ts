@@ -29,7 +29,7 @@ import { volumeUsage } from './volume-usage';
 const USAGE_EVERY_MS = 60_000;
 
 interface Observer<T extends KubeObject> {
-  /** Whether the object is looked after at all. */
+  /** Whether healing covers the object. */
   concerns?(object: T): boolean;
   observe(pass: Pass<T>, memory: Memory): Observed | Promise<Observed>;
   /** For objects that depend on something outside the cluster. */
@@ -89,7 +89,7 @@ function healer<T extends KubeObject>(
   };
   return defineController(declaration, {
     passive: true,
-    // The gate must see one node's cordon before it judges the next.
+    // The safety checks must see one node's cordon before they evaluate the next node.
     concurrency: 1,
     onGone: (key) => memories.delete(storeKey(key)),
     async reconcile(pass) {
@@ -109,7 +109,7 @@ function healer<T extends KubeObject>(
 
 async function observeNode(pass: Pass<Node>, memory: Memory, stableMs: number): Promise<ObservedNode> {
   const node = pass.object;
-  // A person has uncordoned it. Left in place, the mark would make their next cordon look like ours.
+  // Someone uncordoned the node. If the annotation stayed, their next cordon would look like ours.
   if (annotationOf(node, CORDONED) !== undefined && !node.spec?.unschedulable) {
     await pass.patch(NODE, node, { metadata: { annotations: { [CORDONED]: null } } });
   }

@@ -5,7 +5,7 @@ import type { Verdict } from './gate';
 import type { HealingState } from './state';
 import type { StrategyFinding } from './strategies';
 
-/** What healing tells of one decision: in the log, in an Event and in `last-result`. */
+/** How one decision is reported in the log, in an Event and in `last-result`. */
 export interface Decision {
   readonly reason: string;
   readonly strategy: string;
@@ -29,7 +29,7 @@ export function refraining(
   { attempts }: HealingState,
 ): Decision & { readonly key: string } {
   const { strategy, advice, action } = finding;
-  // A cause may be another controller's word, and the keys are stored with commas between.
+  // A cause may come from another controller, and the keys are stored comma-separated.
   const cause = finding.cause.replace(/\W/g, '');
   switch (verdict.type) {
     case 'recommend':

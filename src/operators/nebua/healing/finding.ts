@@ -14,20 +14,20 @@ export interface Diagnosis {
   readonly cause: string;
   /** The evidence, as a sentence. */
   readonly detail: string;
-  /** What a person should do: at once where there is no action, else when the action does not help. */
+  /** What a person should do if there is no automatic action, or if the action does not help. */
   readonly advice: string;
 }
 
 export interface Finding extends Diagnosis {
-  /** When the fault began, where the objects tell. Otherwise it counts from when it was first seen. */
+  /** When the fault began, if the objects record it. Otherwise it counts from when it was first seen. */
   readonly since?: number;
-  /** Its signs come and go, so a gap in them does not start the stuck window again. */
+  /** The symptoms come and go, so a gap in them does not restart the stuck window. */
   readonly intermittent?: boolean;
   /** Without one, the finding is a recommendation. */
   readonly action?: Action;
 }
 
-/** A pure function from what was observed to what is wrong, if anything in its field is. */
+/** A pure function that diagnoses one class of fault from the observed state. */
 export type Strategy = (observed: Observed, now: number) => Finding | undefined;
 
 export function describeAction(action: Action): string {

@@ -27,7 +27,7 @@ export interface Case {
   readonly mode: Mode;
   readonly settings: NebuaSettings;
   readonly now: number;
-  /** Asked only when an action is otherwise due, since it looks at the whole cluster. */
+  /** Called only when an action is otherwise due, because it scans the whole cluster. */
   cluster(): ClusterFacts;
 }
 
@@ -60,7 +60,7 @@ export function decide(input: Case): Verdict {
   const { action, since } = finding;
   if (action?.type === 'uncordonNode') return decideUndo(input, action);
 
-  // After an attempt, the same fault in a new pod is no new fault.
+  // After an attempt, the same fault in a new pod counts as a relapse.
   const isRelapse = state.attempts > 0 && action !== undefined;
   const stuckAt = isRelapse ? 0 : since + settings.stuckResourceMs;
   const until = Math.max(stuckAt, state.nextActionAt ?? 0);
@@ -80,7 +80,7 @@ export function decide(input: Case): Verdict {
   };
 }
 
-/** Giving a node back is no attempt, and is most wanted just when the limits would forbid one. */
+/** Uncordoning does not count as an attempt, because it is needed most when the limits would forbid one. */
 function decideUndo({ finding, state, mode, settings, now }: Case, action: Action): Verdict {
   const until = Math.max(finding.since + settings.stableMs, state.nextActionAt ?? 0);
   if (now < until) return { type: 'wait', until };
@@ -103,7 +103,7 @@ function protectedPod(action: Action): Hold | undefined {
   return isPinned ? { rule: 'ProtectedPod', why: 'the pod is marked as not safe to evict' } : undefined;
 }
 
-/** Whoever declares a spec would undo a change to it. Evictions and cordons touch nothing that is declared. */
+/** The tool that manages a spec would revert a change to it. Evictions and cordons change no declared field. */
 function managedElsewhere({ subject }: Case, action: Action): Hold | undefined {
   if (action.type === 'evictPod' || action.type === 'cordonNode') return undefined;
   const addon = subject.metadata.labels?.[ADDON_LABEL];

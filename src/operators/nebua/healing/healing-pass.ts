@@ -14,7 +14,7 @@ import { wellSince } from './recovery';
 import { type HealingState, isUnderCare, readState, stateAnnotations } from './state';
 import { revisionOf } from './workloads';
 
-/** What holds an action back is not watched, so a resource with findings is looked at again this often. */
+/** The conditions that block an action are not watched, so a resource with findings is polled at this interval. */
 const RECHECK_MS = 15_000;
 
 /** What all healing controllers share. */
@@ -72,7 +72,8 @@ export class HealingPass {
     const { subject, now, healing } = this;
     const { action, attempts, nextActionAt } = verdict;
     const state = { ...this.state, attempts, lastActionAt: now, nextActionAt };
-    // Written first, and only onto the version that was judged: a crash can lose an action, but never repeat one.
+    // The attempt is recorded first, on the version that was checked. A crash can then lose an action but never repeat
+    // one.
     const stored = await healing.budget.spend(subject, now, () =>
       this.store({ ...finding, reason: STARTED }, state, subject.metadata.resourceVersion),
     );
@@ -97,7 +98,7 @@ export class HealingPass {
   private async conclude(decision: Decision, occasion: unknown, state: HealingState): Promise<Outcome> {
     await announce(this.pass, decision, occasion, this.healing.eventNamespaces);
     await this.store(decision, state);
-    // Our own write wakes no pass, and other findings may be waiting.
+    // Our own write triggers no pass, and other findings may be waiting.
     return after(1000);
   }
 

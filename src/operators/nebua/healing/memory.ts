@@ -7,14 +7,16 @@ const LONGEST_GAP_MS = 900_000;
 
 export type DatedFinding = StrategyFinding & { readonly since: number };
 
-/** What no single look at a resource shows. A restart loses it, which only ever makes healing wait longer. */
+/**
+ * Keeps the history that a single observation cannot show. A restart loses it, which only makes healing wait longer.
+ */
 export class Memory {
   private readonly sightings = new Map<string, { since: number; lastSeen: number; intermittent?: boolean }>();
   private changes: number[] = [];
 
   constructor(readonly uid: string | undefined) {}
 
-  /** Says of each finding since when it has stood. */
+  /** Adds to each finding the time when it began. */
   date(findings: readonly StrategyFinding[], now: number): DatedFinding[] {
     for (const [strategy, { intermittent, lastSeen }] of this.sightings) {
       const isOver = intermittent ? now - lastSeen > LONGEST_GAP_MS : !findings.some((f) => f.strategy === strategy);

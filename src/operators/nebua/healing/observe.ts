@@ -29,7 +29,7 @@ import type {
 import { isActive } from './pods';
 import { templateOf } from './workloads';
 
-// A pass is woken by what it reads, so each reads through an index no more than concerns it.
+// Every read subscribes the pass to changes, so these indexes keep each read narrow.
 const controllerUid = (object: KubeObject): string[] => [controllerOf(object)?.uid ?? []].flat();
 const PODS_BY_CONTROLLER = defineIndex(POD, controllerUid);
 const REPLICA_SETS_BY_CONTROLLER = defineIndex(REPLICA_SET, controllerUid);
@@ -70,7 +70,7 @@ export function observeWorkload(pass: Pass<Workload | Pod>, provenAfterMs: numbe
   };
 }
 
-/** Whether the pod is looked after as part of a Deployment, StatefulSet or DaemonSet. */
+/** Whether healing covers the pod through its Deployment, StatefulSet or DaemonSet. */
 export function belongsToWorkload(pod: Pod, cache: Reader): boolean {
   const owner = controllerOf(pod);
   if (owner?.apiVersion !== 'apps/v1') return false;

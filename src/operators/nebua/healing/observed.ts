@@ -74,7 +74,7 @@ export interface ObservedPolicy {
   readonly subject: NebuaPolicy;
 }
 
-/** One resource that healing looks after, and what bears on it. Its state is kept on `subject`. */
+/** One resource that healing covers, with its related objects. Its healing state is stored on `subject`. */
 export type Observed =
   | ObservedWorkload
   | ObservedNode

@@ -6,8 +6,8 @@ import { isReady, readinessChangedAt } from './pods';
 import { lacksReplicas } from './workloads';
 
 /**
- * Since when a resource without findings has been well, if it is. A fresh replacement pod has no findings either,
- * and must not earn its workload new attempts.
+ * When a resource without findings became healthy, if it is. A new replacement pod has no findings either, and must not
+ * reset its workload's attempts.
  */
 export function wellSince(observed: Observed): number | undefined {
   if (observed.kind === 'node') {

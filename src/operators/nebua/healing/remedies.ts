@@ -25,7 +25,7 @@ export function replacePod({ subject, pods }: ObservedWorkload, pod: Pod): Actio
   return rolling || isPaused(subject) || replicasOf(subject).desired === 0 ? undefined : { type: 'evictPod', pod };
 }
 
-/** The working pods that show a fault to be local. There are none when pods fail on more than one node. */
+/** The working pods that show that a fault is limited to one node. There are none when pods fail on several nodes. */
 export function witnessesOfLocalFault(observed: ObservedWorkload, failing: readonly Pod[], now: number): Pod[] {
   const nodes = new Set(failing.map(({ spec }) => spec?.nodeName));
   return nodes.size === 1 ? workingPods(observed, now).filter((pod) => !failing.includes(pod)) : [];
@@ -41,8 +41,8 @@ export function moveOffNode(observed: ObservedWorkload, failing: readonly Pod[],
 }
 
 /**
- * Goes back to the last revision that still has working pods, if the owner opted in and the new one alone fails.
- * The new one first gets the time that a pod needs to count as working: it may be the cure for an older fault.
+ * Rolls back to the last revision that still has working pods, if the owner opted in and only the new revision fails.
+ * The new one first gets time to become ready and stay so, because it may fix an older fault.
  */
 export function rollBack(observed: ObservedWorkload, failing: readonly Pod[], now: number): Action | undefined {
   const { subject, replicaSets, provenAfterMs } = observed;

@@ -3,7 +3,7 @@ import { timeOf, preciseTimestamp } from '../../../core/time';
 import { annotationOf, HEALING_PREFIX } from './annotations';
 import { revisionOf } from './workloads';
 
-/** What healing has done about a resource since it was last well. It is kept in the resource's annotations. */
+/** What healing has done to a resource since it was last healthy. It is stored in the resource's annotations. */
 export interface HealingState {
   readonly attempts: number;
   readonly lastStrategy?: string;
@@ -16,7 +16,7 @@ export interface HealingState {
 
 export function readState(subject: KubeObject): HealingState {
   const read = (name: string): string | undefined => annotationOf(subject, HEALING_PREFIX + name);
-  // A new pod template earns new attempts, though not an end to the cooldown.
+  // A new pod template resets the attempts, but not the cooldown.
   const isSameTemplate = [undefined, revisionOf(subject)].includes(read('revision'));
   return {
     attempts: isSameTemplate ? Math.max(0, Number.parseInt(read('attempts') ?? '', 10) || 0) : 0,
@@ -44,7 +44,7 @@ export function stateAnnotations(subject: KubeObject, state: HealingState): Reco
   return Object.fromEntries(Object.entries(values).map(([name, value]) => [HEALING_PREFIX + name, value || null]));
 }
 
-/** Whether something was tried or reported, under any template, and the resource has not been well since. */
+/** Whether something was tried or reported, under any template, and the resource has not been healthy since. */
 export function isUnderCare(subject: KubeObject): boolean {
   const read = (name: string): string | undefined => annotationOf(subject, HEALING_PREFIX + name);
   return Number(read('attempts')) > 0 || read('reported') !== undefined;

@@ -2,17 +2,17 @@ import type { Container, PodTemplateSpec } from 'kubernetes-types/core/v1';
 import { GITOPS_MARKS } from '../shared/gitops';
 import type { PolicyRule } from './schema';
 
-/** One rule twice: in CEL for admission, and as a function for the scan. A cluster test holds the two together. */
+/** One rule in two forms: CEL for admission, and a function for the scan. A cluster test checks that they agree. */
 export interface PodRule {
   readonly message: string;
   readonly cel: string;
   allows(pod: PodTemplateSpec): boolean;
 }
 
-/** JSON's strings and lists are CEL's too, so users' text stays text. */
+/** JSON strings and lists are valid CEL literals, so users' text cannot become code. */
 export const literal: (value: string | readonly string[]) => string = JSON.stringify;
 
-// Both engines take these patterns.
+// These patterns mean the same in CEL and in JavaScript.
 const HAS_TAG = ':[^/]+$';
 const NAMES_REGISTRY = '^([^/]*[.:][^/]*|localhost)/';
 
@@ -27,7 +27,7 @@ function everyContainer(cel: string, allows: (container: Container) => boolean):
   };
 }
 
-/** A template may leave the image out, for a webhook or a trigger to fill in. Its pods are judged when they come. */
+/** A template may omit the image for a webhook or trigger to fill in. Its pods are checked when they are created. */
 function everyImage(cel: string, allows: (image: string) => boolean): Omit<PodRule, 'message'> {
   return everyContainer(`!has(c.image) || ${cel}`, ({ image }) => !image || allows(image));
 }
@@ -95,7 +95,7 @@ export function builtInPodRule(rule: PolicyRule): PodRule | undefined {
 
 const GITOPS_GROUPS = ['system:serviceaccounts:flux-system', 'system:serviceaccounts:argocd'];
 
-/** Judges who asks, not what is stored, so there is nothing for the scan to find. */
+/** This rule checks the requesting user rather than the object, so the scan cannot evaluate it. */
 export function gitOpsOnly({ identities = GITOPS_GROUPS }: PolicyRule): Omit<PodRule, 'allows'> {
   const marked = GITOPS_MARKS.map(
     ({ place, key }) => `(has(oldObject.metadata.${place}) && ${literal(key)} in oldObject.metadata.${place})`,

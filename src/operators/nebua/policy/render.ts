@@ -36,7 +36,7 @@ const labelsOf = (pod: string): string =>
   `has(${pod}.metadata) && has(${pod}.metadata.labels) ? ${pod}.metadata.labels : {}`;
 const containersIn = (list: string): string => `(has(variables.podSpec.${list}) ? variables.podSpec.${list} : [])`;
 
-/** The API server works each out only when an expression asks for it. */
+/** The API server evaluates each variable only when an expression uses it. */
 const VARIABLES: Variable[] = Object.entries({
   resource: 'request.resource.resource + (request.resource.group == "" ? "" : "." + request.resource.group)',
   pod: podOf('dyn(object)'),
@@ -61,7 +61,7 @@ export function renderPolicy({ metadata: { name }, spec }: NebuaPolicy, facts: P
       failurePolicy: 'Fail',
       matchConstraints: {
         resourceRules: resourceRules(admissionRules),
-        // Whatever a policy says, it can be changed or deleted.
+        // Policies are exempt, so that a bad one can always be changed or deleted.
         excludeResourceRules: [resourceRule(POLICY.group, [POLICY.plural], ['*'])],
       },
       matchConditions: exemptions(spec, facts),
@@ -84,7 +84,7 @@ function admissionRuleOf(rule: PolicyRule): AdmissionRule {
   if (rule.expression) {
     // `object.spec` has another shape in each pod controller.
     const resources = rule.resources ?? (/\bobject\.\??spec\b/.test(rule.expression) ? ['pods'] : CARRIERS);
-    // On lines of its own, so that a closing comment ends with it.
+    // The expression gets its own lines, so that a trailing comment cannot swallow the parenthesis.
     return { cel: `(\n${rule.expression.trim()}\n)`, message: say(), resources };
   }
   const podRule = builtInPodRule(rule);
@@ -115,7 +115,10 @@ function resourceRule(group: string, resources: string[], operations: string[]):
   return { apiGroups: [group], apiVersions: ['*'], resources, operations, scope: '*' };
 }
 
-/** A request that fails any of these is not judged. None depends on a rule, so no rule can undo them. */
+/**
+ * A request that fails any of these conditions is exempt. They do not depend on the rules, so no rule can override
+ * them.
+ */
 function exemptions({ namespaces, excludedNamespaces }: NebuaPolicy['spec'], facts: PolicyFacts): MatchCondition[] {
   const namespace = '(has(request.namespace) ? request.namespace : "")';
   const operator = `system:serviceaccount:${facts.operatorNamespace}:${facts.operatorAccount}`;

@@ -15,7 +15,7 @@ function podTemplateOf(object: KubeObject): PodTemplateSpec {
   return (object as { spec?: { template?: PodTemplateSpec } }).spec?.template ?? {};
 }
 
-/** The violations of built-in rules among pods and pod controllers, each named once, at the object to mend. */
+/** Finds violations of built-in rules in pods and pod controllers. Each is reported once, on the object to fix. */
 export function scan({ spec }: NebuaPolicy, objects: readonly KubeObject[], systemNamespaces: RegExp): Violation[] {
   const covered = objects.filter(
     ({ metadata: { namespace = '' } }) =>

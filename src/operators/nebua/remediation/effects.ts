@@ -14,7 +14,7 @@ interface Effect {
   patch(remediation: NebuaRemediation, now: Date): object;
 }
 
-/** Either way the node's cordon is now a person's, which healing never undoes. */
+/** In both cases the cordon now counts as manual, and healing never undoes a manual cordon. */
 const schedulability = (unschedulable: true | null) => () => ({
   metadata: { annotations: { [CORDONED]: null } },
   spec: { unschedulable },
@@ -38,8 +38,8 @@ export const EFFECTS: Readonly<Record<NebuaRemediation['spec']['action'], Effect
 };
 
 /**
- * The patch that takes effect, or nothing where that has happened. It carries its own receipt, so that no crash can
- * part the effect from the record of it.
+ * The patch to apply, or nothing if it was already applied. The patch also records the remediation's uid, so a crash
+ * cannot separate the effect from its record.
  */
 export function pendingPatch(remediation: NebuaRemediation, target: KubeObject, now: Date): object | undefined {
   const receipts = annotationOf(target, RECEIPTS)?.split(',') ?? [];

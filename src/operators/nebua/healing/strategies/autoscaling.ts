@@ -64,7 +64,7 @@ function lackingRequest({ subject, target }: ObservedAutoscaler): { container: s
 function atMaximum({ subject, target }: ObservedAutoscaler): Finding | undefined {
   const condition = conditionIn(subject, 'ScalingLimited', 'True');
   const { maxReplicas } = subject.spec!;
-  // Without metrics the condition is no longer kept up; and after a raise it lags until the replicas follow.
+  // The condition goes stale without metrics, and after a raise it lags until the replicas follow.
   const isCurrent =
     !conditionIn(subject, 'ScalingActive', 'False') && (subject.status?.desiredReplicas ?? 0) >= maxReplicas;
   if (condition?.reason !== 'TooManyReplicas' || !isCurrent) return undefined;

@@ -3,7 +3,9 @@ import type { ObservedWorkload } from '../observed';
 import { type Failure, failuresAmong, isCrashLooping, readinessChangedAt } from '../pods';
 import { replacePod, rollBack, witnessesOfLocalFault } from '../remedies';
 
-/** Replaces a pod only where a sibling shows that the same template can work: otherwise it would lose the evidence. */
+/**
+ * Replaces a pod only if a sibling shows that the same template can work, because replacing it destroys the evidence.
+ */
 export const crashLoopBackOff: Strategy = (observed, now) => {
   if (observed.kind !== 'workload') return undefined;
   const failures = failuresAmong(observed.pods, (container) => isCrashLooping(container, now));
@@ -24,7 +26,7 @@ function diagnose(observed: ObservedWorkload, { pod, container }: Failure): Diag
   const end = state?.terminated ?? lastState?.terminated;
   const looping = `Container ${name} of pod ${pod.metadata.name} is in CrashLoopBackOff after ${restartCount} restarts`;
 
-  // Exit code 137 alone is any kill, such as the one after a failed probe.
+  // Exit code 137 is not enough: any kill gives it, including one after a failed probe.
   if (end?.reason === 'OOMKilled') {
     const specs = [...(pod.spec?.initContainers ?? []), ...(pod.spec?.containers ?? [])];
     const limit = specs.find((spec) => spec.name === name)?.resources?.limits?.memory;

@@ -6,7 +6,7 @@ import { containersOf, isReady, readinessChangedAt } from '../pods';
 import { moveOffNode } from '../remedies';
 import { templateOf } from '../workloads';
 
-/** Says which selector, port or reference is wrong, and rewrites none of them. */
+/** Reports which selector, port or reference is wrong, and never changes them. */
 export const networking: Strategy = (observed, now) => {
   if (observed.kind === 'service') return brokenService(observed);
   if (observed.kind === 'ingress') return missingClass(observed) ?? missingBackend(observed) ?? missingTls(observed);
@@ -40,7 +40,7 @@ function brokenService(observed: ObservedService): Finding | undefined {
   if (spec?.type === 'ExternalName' || Object.keys(selector).length === 0) return undefined;
   const selected = observed.podsWith(selector);
   if (selected.length === 0) {
-    // A workload without pods is scaled to zero, or is the business of the workload strategies.
+    // A workload without pods is either scaled to zero or handled by the workload strategies.
     const isExpected = observed
       .workloads()
       .some((workload) => hasLabels(templateOf(workload).metadata?.labels, selector));

@@ -25,6 +25,6 @@ function violators({ subject: { status } }: ObservedPolicy): Finding | undefined
   return {
     cause: 'PolicyViolated',
     detail: `It is violated ${status.violationCount} times, such as by ${first.kind} ${first.namespace}/${first.name} (${first.rule}).`,
-    advice: 'Mend the objects listed in status.violations: they are never changed or deleted for you.',
+    advice: 'Fix the objects listed in status.violations: they are never changed or deleted for you.',
   };
 }

@@ -29,7 +29,7 @@ export const workloadReplica: Strategy = (observed, now) => {
   return undefined;
 };
 
-/** Under OrderedReady, a StatefulSet waits for ever for a broken pod, even after its template was mended. */
+/** Under OrderedReady, a StatefulSet waits forever for a broken pod, even after its template is fixed. */
 const blockedByOutdatedPod: Check = ({ subject, pods }) => {
   if (!isOfType(subject, STATEFUL_SET) || !subject.status?.updateRevision) return undefined;
   const { podManagementPolicy, updateStrategy } = subject.spec ?? {};
@@ -38,7 +38,7 @@ const blockedByOutdatedPod: Check = ({ subject, pods }) => {
   const isUpdated = (pod: Pod): boolean => revisionOfPod(pod) === subject.status?.updateRevision;
   const partition = updateStrategy?.rollingUpdate?.partition ?? 0;
   const pod = unready.find(({ metadata }) => Number(metadata.name.split('-').at(-1)) >= partition);
-  // An updated pod that is not ready either shows that the template was not mended.
+  // If an updated pod is not ready either, the template was not fixed.
   if (!pod || unready.some(isUpdated)) return undefined;
   return {
     cause: 'OutdatedPodBlocksRollout',
@@ -56,7 +56,7 @@ const podsRefused: Check = (observed) => {
   return {
     cause: overQuota ? 'QuotaExceeded' : 'ReplicaFailure',
     detail: `Its pods cannot be created: ${failure.message}`,
-    advice: overQuota ? 'Raise the ResourceQuota, or fit the pods to it.' : 'Mend what that message names.',
+    advice: overQuota ? 'Raise the ResourceQuota, or fit the pods to it.' : 'Fix the cause in that message.',
     since: failure.since,
   };
 };
@@ -82,7 +82,7 @@ const rolloutFailed: Check = (observed, now) => {
   return {
     cause: 'ProgressDeadlineExceeded',
     detail: `Its rollout has failed: ${condition.message}`,
-    advice: 'Mend the new revision, or go back with kubectl rollout undo.',
+    advice: 'Fix the new revision, or roll back with kubectl rollout undo.',
     since: timeOf(condition.lastTransitionTime),
     action: rollBack(observed, [], now),
   };
