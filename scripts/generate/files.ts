@@ -2,6 +2,7 @@ import { forge } from '../../src/operators/forge/definition';
 import { ilm } from '../../src/operators/ilm/definition';
 import { nebua } from '../../src/operators/nebua/definition';
 import { apiReport } from './api-report';
+import { conditionsPage } from './condition-reference';
 import { indexPage, kindPage, pageName } from './field-reference';
 import { jsonSchemaOf, schemaPath } from './json-schema';
 
@@ -17,6 +18,7 @@ export function generatedFiles(): Map<string, string> {
   return new Map([
     [`${REFERENCE}/README.md`, indexPage(OPERATORS)],
     [`${REFERENCE}/api.md`, apiReport()],
+    [`${REFERENCE}/conditions.md`, conditionsPage()],
     ...kinds.map((kind) => [`${REFERENCE}/${pageName(kind)}`, kindPage(kind)] as const),
     ...kinds.map((kind) => [schemaPath(kind), `${JSON.stringify(jsonSchemaOf(kind), null, 2)}\n`] as const),
   ]);

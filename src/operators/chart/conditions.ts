@@ -5,21 +5,30 @@ export type ChartReason = ReasonOf<ChartConditions>;
 
 export const CHART_CONDITIONS = {
   conditions: {
-
-    Ready: "The release is up to date, and its objects are ready.",
-    Deployed: "A revision of the release is installed.",
-    ReleaseFailed: "The latest install or upgrade failed.",
+    Ready: 'The release is up to date, and its objects are ready.',
+    Deployed: 'A revision of the release is installed.',
+    ReleaseFailed: 'The latest install or upgrade failed.',
   },
   reasons: {
-
-    Deployed: { meaning: "The release is installed." },
+    Deployed: { meaning: 'The release is installed.' },
     Healthy: { meaning: "The release's objects are ready." },
-    WorkloadNotReady: { meaning: "The objects that are named are not ready.", remedy: "Describe them." },
-    InstallError: { meaning: "Helm could not install the release, and nothing is installed.", remedy: "Read `ReleaseFailed`. Change the spec, unless it says that it is tried again." },
-    UpgradeError: { meaning: "Helm could not upgrade the release, and the change was undone.", remedy: "Read `ReleaseFailed`. Change the spec, unless it says that it is tried again." },
-    NameTooLong: { meaning: "The resource's name is too long for a Helm release.", remedy: "Use a shorter one." },
-    ReleaseNameTaken: { meaning: "A release of this name was made for something else.", remedy: "Uninstall it, or use another name." },
-    ReconcileError: { meaning: "Something else failed, and is tried again.", remedy: "Read the message, and the operator's log." },
+    WorkloadNotReady: { meaning: 'The objects that are named are not ready.', remedy: 'Describe them.' },
+    InstallError: {
+      meaning: 'Helm could not install the release, and nothing is installed.',
+      remedy: 'Read `ReleaseFailed`. Change the spec, unless it says that it is tried again.',
+    },
+    UpgradeError: {
+      meaning: 'Helm could not upgrade the release, and the change was undone.',
+      remedy: 'Read `ReleaseFailed`. Change the spec, unless it says that it is tried again.',
+    },
+    NameTooLong: { meaning: "The resource's name is too long for a Helm release.", remedy: 'Use a shorter one.' },
+    ReleaseNameTaken: {
+      meaning: 'A release of this name was made for something else.',
+      remedy: 'Uninstall it, or use another name.',
+    },
+    ReconcileError: {
+      meaning: 'Something else failed, and is tried again.',
+      remedy: "Read the message, and the operator's log.",
+    },
   },
 } satisfies ConditionTable;
-

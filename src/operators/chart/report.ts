@@ -1,8 +1,9 @@
 import type { Pass } from '../../runtime/pass/pass';
 import type { ChartResource } from './plan';
 import type { Release } from './releases';
+import type { ChartReason } from './conditions';
 
-export function refuse(pass: Pass<ChartResource>, reason: string, message: string): string {
+export function refuse(pass: Pass<ChartResource>, reason: ChartReason, message: string): string {
   pass.setStatus({ observedGeneration: pass.object.metadata.generation });
   pass.setCondition({ type: 'Ready', status: false, reason, message });
   pass.event('Warning', reason, message);

@@ -6,20 +6,30 @@ export type SyncedReason = ReasonOf<SyncedConditions>;
 /** Of every kind that stands for an object in Forge. */
 export const SYNCED_CONDITIONS = {
   conditions: {
-
-    Ready: "The object exists in Forge, as the spec describes it.",
-    Synced: "The latest sync succeeded.",
-    Stalled: "No retry can help. The spec, or what it names, must change.",
+    Ready: 'The object exists in Forge, as the spec describes it.',
+    Synced: 'The latest sync succeeded.',
+    Stalled: 'No retry can help. The spec, or what it names, must change.',
   },
   reasons: {
-
-    InSync: { meaning: "The object in Forge matches the spec." },
-    InvalidSpec: { meaning: "A field cannot be used.", remedy: "Correct it; it is not tried again until then." },
-    ResolveError: { meaning: "A Secret, backend or Forge object that it names is missing or ambiguous.", remedy: "Create it, or correct the reference." },
-    Conflict: { meaning: "Another resource manages the object, or Forge has two of that name.", remedy: "Remove or rename one." },
-    Pending: { meaning: "Forge is still working, as on a project's first update.", remedy: "Wait." },
-    ForgeAPIError: { meaning: "Forge refused a request, or did not answer. It is tried again.", remedy: "Read the message, and check the backend and its token." },
-    DeletionBlocked: { meaning: "The object cannot be deleted in Forge.", remedy: "Fix the cause, or set `deletionPolicy: Retain` to leave it there." },
+    InSync: { meaning: 'The object in Forge matches the spec.' },
+    InvalidSpec: { meaning: 'A field cannot be used.', remedy: 'Correct it; it is not tried again until then.' },
+    ResolveError: {
+      meaning: 'A Secret, backend or Forge object that it names is missing or ambiguous.',
+      remedy: 'Create it, or correct the reference.',
+    },
+    Conflict: {
+      meaning: 'Another resource manages the object, or Forge has two of that name.',
+      remedy: 'Remove or rename one.',
+    },
+    Pending: { meaning: "Forge is still working, as on a project's first update.", remedy: 'Wait.' },
+    ForgeAPIError: {
+      meaning: 'Forge refused a request, or did not answer. It is tried again.',
+      remedy: 'Read the message, and check the backend and its token.',
+    },
+    DeletionBlocked: {
+      meaning: 'The object cannot be deleted in Forge.',
+      remedy: 'Fix the cause, or set `deletionPolicy: Retain` to leave it there.',
+    },
   },
 } satisfies ConditionTable;
 
@@ -28,18 +38,18 @@ export type InstanceReason = ReasonOf<InstanceConditions>;
 
 export const INSTANCE_CONDITIONS = {
   conditions: {
-
-    Ready: "Forge answers, and accepts the token.",
-    Stalled: "No retry can help. The spec, or what it names, must change.",
+    Ready: 'Forge answers, and accepts the token.',
+    Stalled: 'No retry can help. The spec, or what it names, must change.',
   },
   reasons: {
-
-    InvalidSpec: { meaning: "A field cannot be used.", remedy: "Correct it; it is not tried again until then." },
-    Healthy: { meaning: "The ForgeInstance answers, and accepts its token." },
-    Resolve: { meaning: "The instance's Secret or key is missing.", remedy: "Create it." },
-    Unauthorized: { meaning: "Forge refuses the token.", remedy: "Put a valid one in the Secret." },
-    Unreachable: { meaning: "Forge does not answer.", remedy: "Check the URL, TLS and NetworkPolicies." },
-    InUse: { meaning: "The instance is being deleted, and resources still use it.", remedy: "Delete them, or point them elsewhere." },
+    InvalidSpec: { meaning: 'A field cannot be used.', remedy: 'Correct it; it is not tried again until then.' },
+    Healthy: { meaning: 'The ForgeInstance answers, and accepts its token.' },
+    Resolve: { meaning: "The instance's Secret or key is missing.", remedy: 'Create it.' },
+    Unauthorized: { meaning: 'Forge refuses the token.', remedy: 'Put a valid one in the Secret.' },
+    Unreachable: { meaning: 'Forge does not answer.', remedy: 'Check the URL, TLS and NetworkPolicies.' },
+    InUse: {
+      meaning: 'The instance is being deleted, and resources still use it.',
+      remedy: 'Delete them, or point them elsewhere.',
+    },
   },
 } satisfies ConditionTable;
-

@@ -5,14 +5,18 @@ export type NebuaConditions = typeof NEBUA_CONDITIONS;
 /** What each of nebua's kinds reports. */
 export const NEBUA_CONDITIONS = {
   conditions: {
-
-    Ready: "The spec is in effect.",
-    Stalled: "No retry can help. The spec, or what it names, must change.",
+    Ready: 'The spec is in effect.',
+    Stalled: 'No retry can help. The spec, or what it names, must change.',
   },
   reasons: {
-
-    InvalidSpec: { meaning: "There is no spec, or a field cannot be used, such as a CEL expression or a schedule.", remedy: "Correct it; it is not tried again until then." },
-    ReconcileFailed: { meaning: "A request was refused, and is tried again.", remedy: "Read the message; `keelson verify nebua` checks the permissions." },
+    InvalidSpec: {
+      meaning: 'There is no spec, or a field cannot be used, such as a CEL expression or a schedule.',
+      remedy: 'Correct it; it is not tried again until then.',
+    },
+    ReconcileFailed: {
+      meaning: 'A request was refused, and is tried again.',
+      remedy: 'Read the message; `keelson verify nebua` checks the permissions.',
+    },
   },
 } satisfies ConditionTable;
 
@@ -22,16 +26,22 @@ export type RemediationReason = ReasonOf<RemediationConditions>;
 export const REMEDIATION_CONDITIONS = {
   conditions: {
     ...NEBUA_CONDITIONS.conditions,
-    Ready: "The action has been carried out.",
-    Stalled: "It has failed, and is never tried again. Create another.",
+    Ready: 'The action has been carried out.',
+    Stalled: 'It has failed, and is never tried again. Create another.',
   },
   reasons: {
     ...NEBUA_CONDITIONS.reasons,
-    Succeeded: { meaning: "The action took effect." },
-    TargetNotFound: { meaning: "The target does not exist.", remedy: "Correct its name and namespace." },
-    TargetNotWatched: { meaning: "The target is outside the watched namespaces.", remedy: "Add its namespace to `WATCH_NAMESPACE`." },
-    TargetPaused: { meaning: "The Deployment is paused.", remedy: "Resume it with `kubectl rollout resume`." },
-    Refused: { meaning: "The API server refused the change.", remedy: "Read the message, and check admission policies." },
+    Succeeded: { meaning: 'The action took effect.' },
+    TargetNotFound: { meaning: 'The target does not exist.', remedy: 'Correct its name and namespace.' },
+    TargetNotWatched: {
+      meaning: 'The target is outside the watched namespaces.',
+      remedy: 'Add its namespace to `WATCH_NAMESPACE`.',
+    },
+    TargetPaused: { meaning: 'The Deployment is paused.', remedy: 'Resume it with `kubectl rollout resume`.' },
+    Refused: {
+      meaning: 'The API server refused the change.',
+      remedy: 'Read the message, and check admission policies.',
+    },
   },
 } satisfies ConditionTable;
 
@@ -40,13 +50,16 @@ export type PolicyConditions = typeof POLICY_CONDITIONS;
 export const POLICY_CONDITIONS = {
   conditions: {
     ...NEBUA_CONDITIONS.conditions,
-    Ready: "Objects are checked at admission.",
+    Ready: 'Objects are checked at admission.',
   },
   reasons: {
     ...NEBUA_CONDITIONS.reasons,
-    Enforcing: { meaning: "Violations are denied." },
-    Auditing: { meaning: "Violations are admitted with a warning." },
-    WaitingForAdmissionPolicyAPI: { meaning: "Objects are scanned, but not checked at admission.", remedy: "Upgrade to Kubernetes 1.30 or later." },
+    Enforcing: { meaning: 'Violations are denied.' },
+    Auditing: { meaning: 'Violations are admitted with a warning.' },
+    WaitingForAdmissionPolicyAPI: {
+      meaning: 'Objects are scanned, but not checked at admission.',
+      remedy: 'Upgrade to Kubernetes 1.30 or later.',
+    },
   },
 } satisfies ConditionTable;
 
@@ -56,20 +69,26 @@ export type BackupPlanReason = ReasonOf<BackupPlanConditions>;
 export const BACKUP_PLAN_CONDITIONS = {
   conditions: {
     ...NEBUA_CONDITIONS.conditions,
-    Healthy: "The latest backup completed, and none is overdue.",
+    Healthy: 'The latest backup completed, and none is overdue.',
   },
   reasons: {
     ...NEBUA_CONDITIONS.reasons,
-    Scheduled: { meaning: "Backups are scheduled." },
-    BackupSucceeded: { meaning: "The latest backup completed." },
-    NoBackupYet: { meaning: "The first backup is not due yet." },
-    Suspended: { meaning: "No backups are taken.", remedy: "Set `suspend: false`." },
-    WaitingForProvider: { meaning: "The provider's CRDs are missing.", remedy: "Install Velero, CloudNativePG or the snapshot CRDs." },
-    WaitingForNamespace: { meaning: "The namespace does not exist.", remedy: "Create it, or correct its name." },
-    WaitingForSource: { meaning: "What is to be backed up does not exist.", remedy: "Create it, or correct its name." },
-    NamespaceNotWatched: { meaning: "The namespace is outside the watched ones.", remedy: "Add it to `WATCH_NAMESPACE`." },
-    BackupFailed: { meaning: "The latest backup failed, wholly or in part.", remedy: "Describe it at the provider." },
-    Overdue: { meaning: "A backup that was due has not completed.", remedy: "Check that the provider runs." },
+    Scheduled: { meaning: 'Backups are scheduled.' },
+    BackupSucceeded: { meaning: 'The latest backup completed.' },
+    NoBackupYet: { meaning: 'The first backup is not due yet.' },
+    Suspended: { meaning: 'No backups are taken.', remedy: 'Set `suspend: false`.' },
+    WaitingForProvider: {
+      meaning: "The provider's CRDs are missing.",
+      remedy: 'Install Velero, CloudNativePG or the snapshot CRDs.',
+    },
+    WaitingForNamespace: { meaning: 'The namespace does not exist.', remedy: 'Create it, or correct its name.' },
+    WaitingForSource: { meaning: 'What is to be backed up does not exist.', remedy: 'Create it, or correct its name.' },
+    NamespaceNotWatched: {
+      meaning: 'The namespace is outside the watched ones.',
+      remedy: 'Add it to `WATCH_NAMESPACE`.',
+    },
+    BackupFailed: { meaning: 'The latest backup failed, wholly or in part.', remedy: 'Describe it at the provider.' },
+    Overdue: { meaning: 'A backup that was due has not completed.', remedy: 'Check that the provider runs.' },
   },
 } satisfies ConditionTable;
 
@@ -79,26 +98,49 @@ export type AddonReason = ReasonOf<AddonConditions>;
 export const ADDON_CONDITIONS = {
   conditions: {
     ...NEBUA_CONDITIONS.conditions,
-    Ready: "Every object is applied and ready.",
-    Drifted: "Live objects differ from the manifests.",
+    Ready: 'Every object is applied and ready.',
+    Drifted: 'Live objects differ from the manifests.',
   },
   reasons: {
     ...NEBUA_CONDITIONS.reasons,
     Healthy: { meaning: "The add-on's objects are ready." },
     InSync: { meaning: "The add-on's objects match the manifests." },
-    Unhealthy: { meaning: "The objects that are named are missing or not ready.", remedy: "Describe them." },
-    DriftDetected: { meaning: "The fields that are named were changed.", remedy: "Undo that, list them in `drift.ignore`, or set `drift.mode: repair`." },
-    WaitingForSource: { meaning: "The ConfigMap or its key is missing.", remedy: "Create it in the operator's namespace." },
-    DownloadFailed: { meaning: "The URL does not answer, and is tried again.", remedy: "Check the URL, and the operator's egress." },
-    DigestMismatch: { meaning: "The download is not the one that was pinned.", remedy: "Find out why before you change the digest." },
-    InvalidManifests: { meaning: "The manifests cannot be read as Kubernetes objects.", remedy: "Correct the place that is named." },
-    WaitingForServiceAccount: { meaning: "The service account that applies the add-on does not exist.", remedy: "Create it in the operator's namespace." },
-    Forbidden: { meaning: "The add-on's service account lacks a permission.", remedy: "Grant it." },
-    WaitingForDependency: { meaning: "An add-on in `dependsOn` is not ready.", remedy: "Fix that one." },
-    DependencyCycle: { meaning: "Add-ons wait for each other.", remedy: "Drop one `dependsOn`." },
-    WaitingForKind: { meaning: "The cluster does not serve a kind in the manifests.", remedy: "Install its CRD, or depend on the add-on that does." },
-    ForeignObject: { meaning: "An object exists, and is not this add-on's.", remedy: "Delete it, or do as the message says to adopt it." },
-    ApplyFailed: { meaning: "The API server refused an object.", remedy: "Correct the manifest." },
+    Unhealthy: { meaning: 'The objects that are named are missing or not ready.', remedy: 'Describe them.' },
+    DriftDetected: {
+      meaning: 'The fields that are named were changed.',
+      remedy: 'Undo that, list them in `drift.ignore`, or set `drift.mode: repair`.',
+    },
+    WaitingForSource: {
+      meaning: 'The ConfigMap or its key is missing.',
+      remedy: "Create it in the operator's namespace.",
+    },
+    DownloadFailed: {
+      meaning: 'The URL does not answer, and is tried again.',
+      remedy: "Check the URL, and the operator's egress.",
+    },
+    DigestMismatch: {
+      meaning: 'The download is not the one that was pinned.',
+      remedy: 'Find out why before you change the digest.',
+    },
+    InvalidManifests: {
+      meaning: 'The manifests cannot be read as Kubernetes objects.',
+      remedy: 'Correct the place that is named.',
+    },
+    WaitingForServiceAccount: {
+      meaning: 'The service account that applies the add-on does not exist.',
+      remedy: "Create it in the operator's namespace.",
+    },
+    Forbidden: { meaning: "The add-on's service account lacks a permission.", remedy: 'Grant it.' },
+    WaitingForDependency: { meaning: 'An add-on in `dependsOn` is not ready.', remedy: 'Fix that one.' },
+    DependencyCycle: { meaning: 'Add-ons wait for each other.', remedy: 'Drop one `dependsOn`.' },
+    WaitingForKind: {
+      meaning: 'The cluster does not serve a kind in the manifests.',
+      remedy: 'Install its CRD, or depend on the add-on that does.',
+    },
+    ForeignObject: {
+      meaning: "An object exists, and is not this add-on's.",
+      remedy: 'Delete it, or do as the message says to adopt it.',
+    },
+    ApplyFailed: { meaning: 'The API server refused an object.', remedy: 'Correct the manifest.' },
   },
 } satisfies ConditionTable;
-

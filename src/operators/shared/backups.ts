@@ -34,8 +34,10 @@ export interface Timetable {
   readonly graceMs: number;
 }
 
-export interface Assessment extends BackupHistory {
-  readonly healthy: { readonly status: boolean | 'Unknown'; readonly reason: string; readonly message: string };
+type BackupReason = 'BackupSucceeded' | 'NoBackupYet' | 'BackupFailed' | 'Overdue';
+
+export interface Assessment<Reason = BackupReason> extends BackupHistory {
+  readonly healthy: { readonly status: boolean | 'Unknown'; readonly reason: Reason; readonly message: string };
   readonly overdueAt: number;
 }
 
@@ -49,7 +51,7 @@ export function assessBackups(
   const lastFailure = latest(runs, 'failed', stored?.lastFailure);
   const due = nextRun(cron, lastSuccess ? Date.parse(lastSuccess.time) : since);
   const overdueAt = due + graceMs;
-  const verdict = (status: boolean | 'Unknown', reason: string, message: string): Assessment => ({
+  const verdict = (status: boolean | 'Unknown', reason: BackupReason, message: string): Assessment => ({
     lastSuccess,
     lastFailure,
     overdueAt,

@@ -1,7 +1,8 @@
 import { messageOf, UserError } from '../../core/errors';
 import { groupOf } from '../../core/objects';
 import { isApiError, isTransient } from '../../kube/errors';
-import { conditionsOf } from './conditions';
+import type { RuntimeConditions } from './condition-table';
+import { conditionsOf, type ConditionUpdate } from './conditions';
 import type { Behaviour, Finalizer } from '../controller';
 import { ApplyError, ForeignObjectError } from './errors';
 import { after, done, retry, stalled, type Outcome } from './outcome';
@@ -58,7 +59,12 @@ async function reportPause(pass: RunningPass): Promise<Outcome> {
   const message = `Nothing is changed or repaired. Remove the annotation ${PAUSED} to go on.`;
   // Only a kind that has shown conditions is known to have a place for one.
   if (conditionsOf(pass.status).length > 0)
-    pass.setCondition({ type: 'Paused', status: true, reason: 'Paused', message });
+    pass.setCondition({
+      type: 'Paused',
+      status: true,
+      reason: 'Paused',
+      message,
+    } satisfies ConditionUpdate<RuntimeConditions>);
   pass.event('Normal', 'Paused', message);
   await pass.checkpoint();
   return done;

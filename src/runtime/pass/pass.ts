@@ -3,6 +3,7 @@ import type { Cached } from '../../core/operator/view';
 import type { DeleteOptions, JsonPatchOperation, KubeClient, WriteOptions } from '../../kube/client';
 import type { ObjectRef } from '../../kube/paths';
 import type { Index } from '../../kube/store';
+import type { ConditionTable, ConditionTypeOf, TableOf } from '../../core/conditions';
 import type { ConditionUpdate } from './conditions';
 import type { Logger } from '../process/log';
 
@@ -42,6 +43,14 @@ export interface PruneOptions {
   readonly keep?: (child: KubeObject) => boolean;
 }
 
+interface ConditionMethods<Table extends ConditionTable> {
+  set(...conditions: ConditionUpdate<Table>[]): void;
+  remove(type: ConditionTypeOf<Table>): void;
+}
+
+/** A conditional type, so that a function which is generic in its resource goes by the table of its constraint. */
+type ConditionMethodsOf<T> = T extends unknown ? ConditionMethods<TableOf<T>> : never;
+
 /** One look at one object. Whatever is read through it is remembered, and a change to that brings the next pass. */
 export interface Pass<T extends KubeObject = KubeObject> extends Reader {
   /** As last stored: it moves on with each `checkpoint`. */
@@ -75,8 +84,9 @@ export interface Pass<T extends KubeObject = KubeObject> extends Reader {
   readonly status: Readonly<Partial<StatusOf<T>>>;
   /** Replaces the given top-level fields; `undefined` removes one. */
   setStatus(fields: Partial<StatusOf<T>>): void;
-  setCondition(...conditions: ConditionUpdate[]): void;
-  removeCondition(type: string): void;
+  /** Takes `{ type, status, reason, message }`, with any type and reason unless `T` names a table of them. */
+  readonly setCondition: ConditionMethodsOf<T>['set'];
+  readonly removeCondition: ConditionMethodsOf<T>['remove'];
   /** Stores the status now, ahead of an effect. Throws if the pass began from an outdated status. */
   checkpoint(): Promise<void>;
 

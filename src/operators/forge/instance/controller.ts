@@ -9,6 +9,7 @@ import { hasStatus } from '../backend/errors';
 import { declarationOf, finalizerOf, FORGE_INSTANCE, SYNCED_TYPES } from '../declarations';
 import { refuseInvalid } from '../sync/validation';
 import { failureOf, reportFailure } from '../sync/report';
+import type { InstanceReason } from '../conditions';
 import type { ForgeInstance } from './kind';
 import type { Router } from './router';
 import { checkInstance } from './spec';
@@ -46,7 +47,7 @@ async function probe(pass: InstancePass, backend: Backend): Promise<void> {
   await backend.live.read('me/');
 }
 
-function reasonFor(error: unknown): string {
+function reasonFor(error: unknown): InstanceReason {
   if (error instanceof Refusal) return error.reason === 'InvalidSpec' ? error.reason : 'Resolve';
   return hasStatus(error, 401, 403) ? 'Unauthorized' : 'Unreachable';
 }

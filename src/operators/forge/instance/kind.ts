@@ -4,8 +4,10 @@ import type { CustomResource } from '../../../core/objects';
 import { commonStatus } from '../../../definition/core-schemas';
 import { defineKind } from '../../../definition/kind';
 import { dateTime } from '../../../definition/schema';
+import type { Reports } from '../../../core/conditions';
 import { FORGE_INSTANCE } from '../declarations';
 import { flag, text } from '../sync/kind';
+import type { InstanceConditions } from '../conditions';
 import { checkInstance, tokenKeyOf } from './spec';
 
 const spec = z.object({
@@ -28,7 +30,8 @@ const status = z.object({
   lastChecked: dateTime().optional().describe('When it was last probed, with or without success.'),
 });
 
-export type ForgeInstance = CustomResource<z.output<typeof spec>, z.output<typeof status>>;
+export type ForgeInstance = CustomResource<z.output<typeof spec>, z.output<typeof status>> &
+  Reports<InstanceConditions>;
 
 export const forgeInstanceKind = defineKind({
   type: FORGE_INSTANCE,

@@ -4,6 +4,8 @@ import type { CustomResource } from '../../../core/objects';
 import { commonStatus } from '../../../definition/core-schemas';
 import { defineKind, type Kind } from '../../../definition/kind';
 import { int64, stringMap } from '../../../definition/schema';
+import type { Reports } from '../../../core/conditions';
+import type { SyncedConditions } from '../conditions';
 
 /** The spec fields that all eight synced kinds share. */
 export const syncedSpec = z.object({
@@ -33,7 +35,7 @@ export const syncedStatus = z.object({
 
 export type SyncedSpec = z.output<typeof syncedSpec>;
 export type SyncedStatus = z.output<typeof syncedStatus>;
-export type SyncedResource = CustomResource<SyncedSpec, SyncedStatus>;
+export type SyncedResource = CustomResource<SyncedSpec, SyncedStatus> & Reports<SyncedConditions>;
 
 export const organization = z.string().describe('The name, in Forge, of the organisation that owns it.');
 

@@ -1,14 +1,15 @@
+import type { ReasonOf, TableOf } from '../../../core/conditions';
 import { Refusal } from '../../../core/refusal';
-import type { KubeObject } from '../../../core/objects';
 import { isTrue } from '../../../runtime/pass/conditions';
 import type { Outcome } from '../../../runtime/pass/outcome';
 import type { Pass } from '../../../runtime/pass/pass';
-import { setReady, stall } from '../../../runtime/pass/readiness';
+import { type ReportsReadiness, setReady, stall } from '../../../runtime/pass/readiness';
 import { ForgeError } from '../backend/errors';
+import type { SyncedReason } from '../conditions';
 import type { SyncedResource } from './kind';
 
-export interface Failure {
-  readonly reason: string;
+export interface Failure<Reason = SyncedReason> {
+  readonly reason: Reason;
   readonly message: string;
   readonly retryAfterMs?: number;
 }
@@ -24,7 +25,10 @@ export function failureOf(error: unknown): Failure {
 }
 
 /** Gives an outcome where no retry can help. */
-export function reportFailure<T extends KubeObject>(pass: Pass<T>, { reason, message }: Failure): Outcome | undefined {
+export function reportFailure<T extends ReportsReadiness>(
+  pass: Pass<T>,
+  { reason, message }: Failure<ReasonOf<TableOf<T>>>,
+): Outcome | undefined {
   if (reason === 'InvalidSpec') return stall(pass, reason, message);
   setReady(pass, false, reason, message);
   if (!WITHOUT_EVENT.includes(reason)) pass.event('Warning', reason, message);

@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import type { CustomResource } from '../../../core/objects';
 import { anyJson, dateTime, int32, withRules } from '../../../definition/schema';
+import type { Reports } from '../../../core/conditions';
 import { metrics, service } from '../shared/schema';
 import { lifecycleFields, standaloneFields, standaloneImage, standaloneStatus } from '../standalone/schema';
+import type { StandaloneConditions } from '../standalone/conditions';
 
 const attributes = z.array(
   z.object({
@@ -62,4 +64,5 @@ export const connectorStatus = z.object({
     .describe('The result of the registration.'),
 });
 
-export type Connector = CustomResource<z.output<typeof connectorSpec>, z.output<typeof connectorStatus>>;
+export type Connector = CustomResource<z.output<typeof connectorSpec>, z.output<typeof connectorStatus>> &
+  Reports<StandaloneConditions>;

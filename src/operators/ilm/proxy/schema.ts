@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import type { CustomResource } from '../../../core/objects';
+import type { Reports } from '../../../core/conditions';
 import { metrics } from '../shared/schema';
 import { lifecycleFields, standaloneFields, standaloneImage, standaloneStatus } from '../standalone/schema';
+import type { StandaloneConditions } from '../standalone/conditions';
 
 export const proxySpec = z.object({
   configTokenSecretRef: z
@@ -29,4 +31,5 @@ export const proxyStatus = z.object({
   observedVersion: z.string().optional().describe('The tag of the image that the Deployment names.'),
 });
 
-export type Proxy = CustomResource<z.output<typeof proxySpec>, z.output<typeof proxyStatus>>;
+export type Proxy = CustomResource<z.output<typeof proxySpec>, z.output<typeof proxyStatus>> &
+  Reports<StandaloneConditions>;

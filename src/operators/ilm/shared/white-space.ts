@@ -1,8 +1,16 @@
 import type { Input } from '../../../definition/kind';
 import type { Pass } from '../../../runtime/pass/pass';
+import type { Reports } from '../../../core/conditions';
+import type { KubeObject } from '../../../core/objects';
 import { readSecretKey } from './content';
 
 const CONDITION = 'InputsHaveWhiteSpace';
+
+/** What the table of a kind that is checked must list. */
+type WhiteSpaceTable = {
+  conditions: Record<typeof CONDITION, string>;
+  reasons: Record<'StrayWhiteSpace', { meaning: string }>;
+};
 
 /** The fields that name a login or a key. Certificates and mounted files end in a line break, and should. */
 const LOGINS_AND_KEYS = /(credentials|password|key|(key|token|bootstrap)SecretRef)(\.secretRef)?$/i;
@@ -17,7 +25,7 @@ export function hasStrayWhiteSpace(value: string | undefined): boolean {
  * are: a server may expect exactly them, and data may be encrypted with them.
  */
 export async function reportWhiteSpace(
-  pass: Pass,
+  pass: Pass<KubeObject & Reports<WhiteSpaceTable>>,
   inputs: readonly Input[],
   fields: Readonly<Record<string, string | undefined>> = {},
 ): Promise<void> {

@@ -7,6 +7,7 @@ import { type Behaviour, type Controller, defineController } from '../../../runt
 import { ApplyError, ForeignObjectError } from '../../../runtime/pass/errors';
 import { type Outcome, stalled } from '../../../runtime/pass/outcome';
 import type { Pass } from '../../../runtime/pass/pass';
+import type { Reports } from '../../../core/conditions';
 import { withoutBorrowedAccounts } from '../shared/borrowed-accounts';
 import type { InputLookup } from '../shared/content';
 import { computePolicyOf } from '../shared/quota';
@@ -16,10 +17,11 @@ import { findObstacle, readInputs } from './inputs';
 import type { StandaloneStatus } from './schema';
 import { type Assessment, assessRollout, failed, type Fault, transitionReason } from './status';
 import { wantsServiceMonitor } from '../shared/workload';
+import type { StandaloneConditions } from './conditions';
 
 /** The steps that the Connector and Proxy controllers have in common. */
 
-type Resource = CustomResource<unknown, StandaloneStatus>;
+type Resource = CustomResource<unknown, StandaloneStatus> & Reports<StandaloneConditions>;
 type StandalonePass = Pass<Resource>;
 
 /** `proceed` takes over once the spec is sound and all that it refers to exists. */
@@ -109,7 +111,7 @@ function reportServiceMonitor(pass: StandalonePass, { spec }: Standalone): boole
     return false;
   }
   const status = pass.isServed(SERVICE_MONITOR);
-  const why = status
+  const why: Fault = status
     ? { reason: 'ServiceMonitorCreated', message: 'The ServiceMonitor exists.' }
     : { reason: 'ServiceMonitorCRDNotInstalled', message: 'Install the Prometheus operator to have metrics scraped.' };
   pass.setCondition({ type, status, ...why });

@@ -25,5 +25,6 @@ export function findObstacle({ spec, inputs }: Standalone, findInput: InputLooku
   const missing = inputs.find(({ kind, name }) => !findInput(kind, name));
   if (!missing) return undefined;
   const { kind, name, field } = missing;
-  return { reason: `Missing${kind}`, message: `${field} names ${kind} ${name}, which does not exist. Create it.` };
+  const reason = kind === 'Secret' ? 'MissingSecret' : 'MissingConfigMap';
+  return { reason, message: `${field} names ${kind} ${name}, which does not exist. Create it.` };
 }

@@ -1,20 +1,24 @@
 import type { ConditionUpdate } from '../../../runtime/pass/conditions';
 import type { Rollout } from '../shared/rollout';
+import type { StandaloneConditions, StandaloneReason } from './conditions';
 
 /** Something wrong, as a condition's reason and message. */
 export interface Fault {
-  readonly reason: string;
+  readonly reason: StandaloneReason;
   readonly message: string;
 }
 
 export interface Assessment {
   readonly phase: 'Deploying' | 'Updating' | 'Running' | 'ScaledDown' | 'Failed';
-  readonly conditions: ConditionUpdate[];
+  readonly conditions: ConditionUpdate<StandaloneConditions>[];
   readonly fault?: Fault;
 }
 
-function assessment(phase: Assessment['phase'], why: Fault, statuses: Record<string, boolean>): Assessment {
-  return { phase, conditions: Object.entries(statuses).map(([type, status]) => ({ type, status, ...why })) };
+type Statuses = Partial<Record<'Available' | 'Progressing', boolean>>;
+
+function assessment(phase: Assessment['phase'], why: Fault, statuses: Statuses): Assessment {
+  const entries = Object.entries(statuses) as [keyof Statuses, boolean][];
+  return { phase, conditions: entries.map(([type, status]) => ({ type, status, ...why })) };
 }
 
 export function failed(fault: Fault): Assessment {
@@ -25,12 +29,15 @@ export function failed(fault: Fault): Assessment {
 export function assessRollout({ wanted, ready, outdated, failure }: Rollout, wasAvailable: boolean): Assessment {
   const count = `${ready} of ${wanted} pods are ready`;
   if (wanted === 0) {
-    const why = { reason: 'ScaledToZero', message: 'spec.replicas is 0. Raise it to start pods.' };
+    const why: Fault = { reason: 'ScaledToZero', message: 'spec.replicas is 0. Raise it to start pods.' };
     return assessment('ScaledDown', why, { Available: false, Progressing: false });
   }
   if (ready === 0 && failure) return failed({ reason: 'ReplicaFailure', message: `No pod can be created: ${failure}` });
   if (ready === 0) {
-    const why = { reason: 'WaitingForReplicas', message: `${count}. If this lasts, look at their events and logs.` };
+    const why: Fault = {
+      reason: 'WaitingForReplicas',
+      message: `${count}. If this lasts, look at their events and logs.`,
+    };
     return assessment('Deploying', why, { Available: false, Progressing: true });
   }
   if (ready !== wanted || outdated) {

@@ -9,6 +9,7 @@ import { after, type Outcome } from '../../../runtime/pass/outcome';
 import type { Pass } from '../../../runtime/pass/pass';
 import { setReady, stall } from '../../../runtime/pass/readiness';
 import { reportFailure, stallOnProblem, stallWithoutSpec } from '../shared/conditions';
+import type { BackupPlanReason } from '../conditions';
 import { backupPlanDeclaration } from './declaration';
 import { checkPlan, providerOf } from './plan';
 import type { Provider } from './provider';
@@ -18,7 +19,7 @@ import type { NebuaBackupPlan } from './schema';
 type PlanPass = Pass<NebuaBackupPlan>;
 
 export function backupPlanController(watchedNamespaces: readonly string[]): Controller<NebuaBackupPlan> {
-  return defineController(backupPlanDeclaration, {
+  return defineController<NebuaBackupPlan>(backupPlanDeclaration, {
     async reconcile(pass) {
       const plan = pass.object;
       const now = pass.now.getTime();
@@ -63,7 +64,7 @@ function refuse(pass: PlanPass, watchedNamespaces: readonly string[]): Outcome |
 
 /** False while something that the plan needs is missing. */
 async function schedule(pass: PlanPass, provider: Provider, cron: Cron): Promise<boolean> {
-  const wait = (reason: string, message: string): false => {
+  const wait = (reason: BackupPlanReason, message: string): false => {
     setReady(pass, false, reason, `${message} The plan then starts by itself.`);
     return false;
   };

@@ -2,7 +2,9 @@ import { z } from 'zod';
 import type { CustomResource } from '../../../core/objects';
 import { commonStatus, labelSelector } from '../../../definition/core-schemas';
 import { asSet, dateTime, stringMap, withRules } from '../../../definition/schema';
+import type { Reports } from '../../../core/conditions';
 import { duration, namespaceName, objectName } from '../shared/schema';
+import type { BackupPlanConditions } from '../conditions';
 
 const names = () => z.array(z.string().min(1)).min(1).optional();
 
@@ -92,4 +94,5 @@ export const backupPlanStatus = z.object({
 });
 
 export type BackupPlanSpec = z.output<typeof backupPlanSpec>;
-export type NebuaBackupPlan = CustomResource<BackupPlanSpec, z.output<typeof backupPlanStatus>>;
+export type NebuaBackupPlan = CustomResource<BackupPlanSpec, z.output<typeof backupPlanStatus>> &
+  Reports<BackupPlanConditions>;

@@ -17,7 +17,7 @@ export function policyController(
   operatorNamespace: string,
   systemNamespaces: string,
 ): Controller<NebuaPolicy> {
-  return defineController(policyDeclaration, {
+  return defineController<NebuaPolicy>(policyDeclaration, {
     async reconcile(pass) {
       if (!pass.object.spec) return stallWithoutSpec(pass);
 

@@ -2,7 +2,9 @@ import { z } from 'zod';
 import type { CustomResource } from '../../../core/objects';
 import { commonStatus } from '../../../definition/core-schemas';
 import { int32, keyedBy, type Rule, withRules } from '../../../definition/schema';
+import type { Reports } from '../../../core/conditions';
 import { namespaceName } from '../shared/schema';
+import type { PolicyConditions } from '../conditions';
 import { BUILT_IN_RULES } from './built-in';
 import { MAX_LISTED_VIOLATIONS } from './scan';
 
@@ -79,4 +81,5 @@ export const policyStatus = z.object({
 
 export type PolicyRule = z.output<typeof rule>;
 export type Violation = z.output<typeof violation>;
-export type NebuaPolicy = CustomResource<z.output<typeof policySpec>, z.output<typeof policyStatus>>;
+export type NebuaPolicy = CustomResource<z.output<typeof policySpec>, z.output<typeof policyStatus>> &
+  Reports<PolicyConditions>;

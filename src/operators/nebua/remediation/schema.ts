@@ -2,7 +2,9 @@ import { z } from 'zod';
 import type { CustomResource } from '../../../core/objects';
 import { commonStatus } from '../../../definition/core-schemas';
 import { dateTime, stringMap, withRules } from '../../../definition/schema';
+import type { Reports } from '../../../core/conditions';
 import { namespaceName, objectName } from '../shared/schema';
+import type { RemediationConditions } from '../conditions';
 
 export const remediationSpec = withRules(
   z.object({
@@ -37,4 +39,5 @@ export const remediationStatus = z.object({
   completedAt: dateTime().optional().describe('When it succeeded or failed.'),
 });
 
-export type NebuaRemediation = CustomResource<z.output<typeof remediationSpec>, z.output<typeof remediationStatus>>;
+export type NebuaRemediation = CustomResource<z.output<typeof remediationSpec>, z.output<typeof remediationStatus>> &
+  Reports<RemediationConditions>;

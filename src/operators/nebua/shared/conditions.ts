@@ -5,18 +5,22 @@ import { ApplyError } from '../../../runtime/pass/errors';
 import { type Outcome, retry } from '../../../runtime/pass/outcome';
 import type { Pass } from '../../../runtime/pass/pass';
 import { setReady, stall } from '../../../runtime/pass/readiness';
+import type { Reports } from '../../../core/conditions';
+import type { NebuaConditions } from '../conditions';
 
-export function stallOnProblem<T extends KubeObject>(pass: Pass<T>, { path, message }: FieldProblem): Outcome {
+type NebuaPass = Pass<KubeObject & Reports<NebuaConditions>>;
+
+export function stallOnProblem(pass: NebuaPass, { path, message }: FieldProblem): Outcome {
   return stall(pass, 'InvalidSpec', `${formatPath(path)}: ${message}`);
 }
 
 /** The API server admits a resource with no spec, as a wrong indentation makes one. */
-export function stallWithoutSpec<T extends KubeObject>(pass: Pass<T>): Outcome {
+export function stallWithoutSpec(pass: NebuaPass): Outcome {
   return stall(pass, 'InvalidSpec', 'There is no spec. Add one.');
 }
 
 /** For a controller's `onError`. */
-export function reportFailure<T extends KubeObject>(pass: Pass<T>, error: Error): Outcome {
+export function reportFailure(pass: NebuaPass, error: Error): Outcome {
   if (error instanceof ApplyError && error.isFinal) return stall(pass, 'InvalidSpec', error.message);
   setReady(pass, false, 'ReconcileFailed', error.message);
   return retry(error.message);

@@ -3,6 +3,7 @@ import { adminCertificate } from '../features';
 import { CERTIFICATE_HEADER } from '../names';
 import { trustedBundle } from '../render/secrets';
 import type { PlatformSpec } from '../schema';
+import type { PlatformReason } from '../conditions';
 
 /** Which program stands in front of Kong, where it runs, and whether its word on a client's certificate counts. */
 
@@ -21,7 +22,7 @@ export interface EdgeFacts {
 
 /** Why certificate sign-in cannot work, in words that start with the field to set. */
 export interface Obstacle {
-  readonly reason: string;
+  readonly reason: PlatformReason;
   readonly message: string;
 }
 
