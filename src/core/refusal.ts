@@ -10,6 +10,7 @@ export interface RefusalOptions {
 /**
  * Stops a pass, with the reason and message for the resource's conditions. The message holds no secret.
  * Each controller's error handler reports it, and decides from the reason and the options whether to try again.
+ * A kind extends it with the reasons of its table, since `instanceof` would lose a type argument.
  */
 export class Refusal<Reason extends string = string> extends UserError {
   override name = 'Refusal';

@@ -3,6 +3,8 @@ import { SECRET } from '../../core/builtin-types';
 import type { OperatorIdentity } from '../../core/operator/identity';
 import type { JsonObject } from '../../core/json';
 import type { Condition, CustomResource, ResourceType } from '../../core/objects';
+import type { Reports } from '../../core/conditions';
+import type { ChartConditions } from './conditions';
 
 export interface ReleaseStatus {
   observedGeneration?: number;
@@ -11,7 +13,7 @@ export interface ReleaseStatus {
   lastFailure?: { generation: number; setupDigest: string; attempts: number; retryAt?: string };
 }
 
-export type ChartResource = CustomResource<JsonObject | undefined, ReleaseStatus>;
+export type ChartResource = CustomResource<JsonObject | undefined, ReleaseStatus> & Reports<ChartConditions>;
 
 export interface PackedChart {
   readonly name: string;

@@ -9,6 +9,7 @@ import { type Helm, HelmError } from './helm';
 import type { ChartResource, KindPlan, ReleaseStatus } from './plan';
 import { CHART_DIGEST, type History, readHistory, type Release, RELEASE_KIND } from './releases';
 import { valuesOf } from './values';
+import type { ChartReason } from './conditions';
 
 const BACKOFF = { firstMs: 10_000, longestMs: 15 * 60_000 };
 
@@ -87,7 +88,7 @@ export async function rollOut(
   return settle(job, await readHistory(pass.client, pass.object));
 }
 
-function recordFailure(job: Job, reason: string, error: UserError): void {
+function recordFailure(job: Job, reason: ChartReason, error: UserError): void {
   const { pass } = job;
   const attempts = (standingFailure(job)?.attempts ?? 0) + 1;
   const delay = backoffMs(BACKOFF, attempts);

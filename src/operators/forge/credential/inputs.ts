@@ -1,8 +1,8 @@
-import { Refusal } from '../../../core/refusal';
 import { isJsonObject } from '../../../core/json';
 import { suggestion } from '../../../core/suggest';
 import type { Row } from '../backend/api';
 import { ENCRYPTED } from '../sync/fields';
+import { SyncRefusal } from '../sync/refusal';
 
 interface InputField {
   id: string;
@@ -22,7 +22,7 @@ export function typedInputs(values: ReadonlyMap<string, string>, credentialType:
       id,
       fields.map((declared) => declared.id),
     );
-    throw new Refusal(
+    throw new SyncRefusal(
       'ResolveError',
       `The credential type "${String(credentialType.name)}" has no input "${id}"; ${hint}`,
     );
@@ -36,7 +36,7 @@ function typedValue(value: string, { id, type, choices }: InputField): string | 
   // Forge puts the first choice in place of an empty one.
   const word = type === 'boolean' ? value.trim().toLowerCase() : value.trim() || allowed[0]!;
   if (!allowed.includes(word))
-    throw new Refusal('ResolveError', `Set the input "${id}" to one of: ${allowed.join(', ')}.`);
+    throw new SyncRefusal('ResolveError', `Set the input "${id}" to one of: ${allowed.join(', ')}.`);
   return type === 'boolean' ? word === 'true' : word;
 }
 

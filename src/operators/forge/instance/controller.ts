@@ -1,4 +1,3 @@
-import { Refusal } from '../../../core/refusal';
 import { timestamp } from '../../../core/time';
 import { type Controller, defineController } from '../../../runtime/controller';
 import { after, done, type Outcome, stalled } from '../../../runtime/pass/outcome';
@@ -6,10 +5,11 @@ import type { Pass } from '../../../runtime/pass/pass';
 import { setReady } from '../../../runtime/pass/readiness';
 import type { Backend } from '../backend/backend';
 import { hasStatus } from '../backend/errors';
+import type { InstanceReason } from '../conditions';
 import { declarationOf, finalizerOf, FORGE_INSTANCE, SYNCED_TYPES } from '../declarations';
+import { SyncRefusal } from '../sync/refusal';
 import { refuseInvalid } from '../sync/validation';
 import { failureOf, reportFailure } from '../sync/report';
-import type { InstanceReason } from '../conditions';
 import type { ForgeInstance } from './kind';
 import type { Router } from './router';
 import { checkInstance } from './spec';
@@ -48,7 +48,7 @@ async function probe(pass: InstancePass, backend: Backend): Promise<void> {
 }
 
 function reasonFor(error: unknown): InstanceReason {
-  if (error instanceof Refusal) return error.reason === 'InvalidSpec' ? error.reason : 'Resolve';
+  if (error instanceof SyncRefusal) return error.reason === 'InvalidSpec' ? error.reason : 'Resolve';
   return hasStatus(error, 401, 403) ? 'Unauthorized' : 'Unreachable';
 }
 

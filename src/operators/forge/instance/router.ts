@@ -1,4 +1,3 @@
-import { Refusal } from '../../../core/refusal';
 import { UserError } from '../../../core/errors';
 import type { SettingValues } from '../../../core/operator/settings';
 import type { ObjectKey } from '../../../kube/paths';
@@ -9,6 +8,7 @@ import type { Connection } from '../backend/client';
 import { FORGE_INSTANCE } from '../declarations';
 import type { ForgeSettings } from '../identity';
 import type { SyncedResource } from '../sync/kind';
+import { SyncRefusal } from '../sync/refusal';
 import { readSecret } from '../sync/secret';
 import type { ForgeInstance } from './kind';
 import { checkInstance, isBackendUrl, tokenKeyOf } from './spec';
@@ -36,16 +36,16 @@ export class Router {
     const name = resource.spec.forgeInstance;
     if (!name) return this.defaultBackend(pass);
     const instance = pass.get(FORGE_INSTANCE, name);
-    if (!instance) throw new Refusal('ResolveError', `Waiting for the ForgeInstance "${name}". Create it.`);
+    if (!instance) throw new SyncRefusal('ResolveError', `Waiting for the ForgeInstance "${name}". Create it.`);
     if (!instance.spec || checkInstance(instance.spec).length > 0) {
-      throw new Refusal('ResolveError', `The ForgeInstance "${name}" is not valid. Its Ready condition says why.`);
+      throw new SyncRefusal('ResolveError', `The ForgeInstance "${name}" is not valid. Its Ready condition says why.`);
     }
     try {
       return await this.backendAt(pass, instance);
     } catch (error) {
       // A terminating namespace loses its Secrets first, so cleanup uses the last known token.
       const last = this.backends.get(routeOf(resource));
-      const usable = error instanceof Refusal && resource.metadata.deletionTimestamp;
+      const usable = error instanceof SyncRefusal && resource.metadata.deletionTimestamp;
       if (usable && last?.connection.url === instance.spec.url) return last;
       throw error;
     }
@@ -65,7 +65,7 @@ export class Router {
     const { url, token, hostHeader, insecureSkipVerify } = this.defaults;
     if (token) return this.cached(DEFAULT_ROUTE, { url, token, hostHeader, insecureSkipVerify, signal });
     const remedy = 'Set spec.forgeInstance, or give the operator FORGE_URL and FORGE_TOKEN.';
-    throw new Refusal('ResolveError', `The operator has no default backend. ${remedy}`);
+    throw new SyncRefusal('ResolveError', `The operator has no default backend. ${remedy}`);
   }
 
   private cached(route: string, connection: Connection): Backend {

@@ -1,4 +1,3 @@
-import { Refusal } from '../../../core/refusal';
 import { compareText } from '../../../core/json';
 import { displayName } from '../../../core/objects';
 import type { Index } from '../../../kube/store';
@@ -9,6 +8,7 @@ import { CREDENTIAL, FORGE_INSTANCE, INVENTORY, JOB_TEMPLATE, SCHEDULE } from '.
 import { routeOf } from '../instance/router';
 import type { SyncedResource } from './kind';
 import type { Mapping } from './mapping';
+import { SyncRefusal } from './refusal';
 
 type SyncPass = Pass<SyncedResource>;
 
@@ -86,7 +86,7 @@ export class Claims {
     // Either field would lead back to the other resource's object, even after this one is renamed.
     pass.setStatus({ pendingCreate: undefined, ...(holding && { forgeId: undefined }) });
     const remedy = 'Give this resource another spec.name, or delete it, which leaves the object alone.';
-    throw new Refusal('Conflict', `${displayName(holder)} already manages this object (id ${id}). ${remedy}`);
+    throw new SyncRefusal('Conflict', `${displayName(holder)} already manages this object (id ${id}). ${remedy}`);
   }
 
   /** Serializes tasks by name, so that two resources cannot both find the same name free. */

@@ -1,6 +1,6 @@
-import { Refusal } from '../../../core/refusal';
 import { type Collection, type ForgeApi, NOUNS, type Row } from '../backend/api';
 import { stored } from './fields';
+import { SyncRefusal } from './refusal';
 
 export interface Scope {
   /** The id of the organisation to look in; all of them when omitted. */
@@ -37,9 +37,9 @@ export async function lookUp(
   const qualify = `write "${reference}++ORGANIZATION"`;
   if (matches.length > 1) {
     const ids = matches.map(({ id }) => id).join(', ');
-    throw new Refusal('ResolveError', `Forge has more than one ${what} (ids ${ids}). Rename one, or ${qualify}.`);
+    throw new SyncRefusal('ResolveError', `Forge has more than one ${what} (ids ${ids}). Rename one, or ${qualify}.`);
   }
-  throw new Refusal(
+  throw new SyncRefusal(
     'ResolveError',
     usable.length > 0
       ? `Waiting for the ${what} in this organization. Create it or, to use that of another organization, ${qualify}.`

@@ -1,5 +1,4 @@
 import type { ReasonOf, TableOf } from '../../../core/conditions';
-import { Refusal } from '../../../core/refusal';
 import { isTrue } from '../../../runtime/pass/conditions';
 import type { Outcome } from '../../../runtime/pass/outcome';
 import type { Pass } from '../../../runtime/pass/pass';
@@ -7,6 +6,7 @@ import { type ReportsReadiness, setReady, stall } from '../../../runtime/pass/re
 import { ForgeError } from '../backend/errors';
 import type { SyncedReason } from '../conditions';
 import type { SyncedResource } from './kind';
+import { SyncRefusal } from './refusal';
 
 export interface Failure<Reason = SyncedReason> {
   readonly reason: Reason;
@@ -19,7 +19,7 @@ const WITHOUT_EVENT = ['Pending', 'ResolveError', 'ForgeAPIError'];
 
 /** Any other error is the API server's or a bug, and is left to the runtime. */
 export function failureOf(error: unknown): Failure {
-  if (error instanceof Refusal) return { reason: error.reason, message: error.message };
+  if (error instanceof SyncRefusal) return { reason: error.reason, message: error.message };
   if (!(error instanceof ForgeError)) throw error;
   return { reason: 'ForgeAPIError', message: error.message, retryAfterMs: error.retryAfterMs };
 }

@@ -1,4 +1,3 @@
-import { Refusal } from '../../../core/refusal';
 import type { Pass } from '../../../runtime/pass/pass';
 import { type Filter, type ForgeApi, NOUNS, type Row } from '../backend/api';
 import { hasStatus } from '../backend/errors';
@@ -6,6 +5,7 @@ import type { Claims } from './claims';
 import { changes, type Fields, stored } from './fields';
 import type { SyncedResource, SyncedStatus } from './kind';
 import type { Desired, Mapping } from './mapping';
+import { SyncRefusal } from './refusal';
 import { updateIfChanged } from './relations';
 import { readSecret } from './secret';
 
@@ -51,7 +51,7 @@ export async function sync(target: Target, current: Row | undefined): Promise<Sy
   });
   const row = await write(target, current, desired).catch((error: unknown) => {
     if (!desired.awaits || !hasStatus(error, 400)) throw error;
-    throw new Refusal('Pending', `Waiting for Forge to ${desired.awaits}. ${error.message}`);
+    throw new SyncRefusal('Pending', `Waiting for Forge to ${desired.awaits}. ${error.message}`);
   });
   await desired.relate?.(row);
   return { status: desired.status?.(row) ?? {}, busy: mapping.isBusy?.(row) ?? false };
@@ -78,7 +78,7 @@ async function findNamesake({ api, mapping }: Target, key: Filter): Promise<Row 
   if (rows.length <= 1) return rows[0];
   const ids = rows.map(({ id }) => id).join(', ');
   const what = `${NOUNS[mapping.collection]} named "${key.name}"`;
-  throw new Refusal('Conflict', `Forge has more than one ${what} (ids ${ids}). Rename or delete all but one.`);
+  throw new SyncRefusal('Conflict', `Forge has more than one ${what} (ids ${ids}). Rename or delete all but one.`);
 }
 
 async function create(target: Target, key: Filter, fields: Fields): Promise<Row> {
@@ -94,7 +94,10 @@ async function create(target: Target, key: Filter, fields: Fields): Promise<Row>
 /** Claims the object for this resource, and stores its id before anything else can fail. */
 async function hold({ pass, mapping, claims, backend }: Target, row: Row): Promise<void> {
   if (row.pending_deletion) {
-    throw new Refusal('Pending', `Waiting for Forge to finish deleting the ${NOUNS[mapping.collection]} of this name.`);
+    throw new SyncRefusal(
+      'Pending',
+      `Waiting for Forge to finish deleting the ${NOUNS[mapping.collection]} of this name.`,
+    );
   }
   const holding = pass.status.forgeId === row.id && claims.belongsTo(pass, backend);
   claims.refuseIfTaken(pass, backend, row.id, { holding });

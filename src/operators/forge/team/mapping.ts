@@ -1,8 +1,8 @@
-import { Refusal } from '../../../core/refusal';
 import type { ForgeApi } from '../backend/api';
 import { TEAM } from '../declarations';
 import { organizationId } from '../sync/lookup';
 import type { Mapping } from '../sync/mapping';
+import { SyncRefusal } from '../sync/refusal';
 import { syncLinks } from '../sync/relations';
 import type { Team } from './kind';
 
@@ -32,7 +32,7 @@ async function syncMembers(api: ForgeApi, path: string, usernames: readonly stri
   }
   await syncLinks(api, [{ path, held: [...members.values()], wanted }]);
   if (unknown.length > 0) {
-    throw new Refusal(
+    throw new SyncRefusal(
       'ResolveError',
       `Forge has no user ${unknown.join(', ')}. Create it there, or correct spec.users.`,
     );
