@@ -1,4 +1,3 @@
-import { Refusal } from '../../../core/refusal';
 import { SERVICE_ACCOUNT } from '../../../core/builtin-types';
 import { isTrueAt } from '../../../runtime/pass/conditions';
 import { type Controller, defineController } from '../../../runtime/controller';
@@ -11,6 +10,7 @@ import { DryRuns } from './drift';
 import { Installer } from './installer';
 import { AddonInventory } from './inventory';
 import { readManifests } from './manifests';
+import { AddonRefusal } from './refusal';
 import { type AddonPass, reportDrift, reportHealth, reportRefusal } from './report';
 import type { NebuaAddon } from './schema';
 import { Sources } from './source';
@@ -62,25 +62,25 @@ export function addonController(namespace: string): Controller<NebuaAddon> {
 async function requireAccount(pass: AddonPass, namespace: string): Promise<void> {
   const name = pass.object.spec.serviceAccountName;
   if (name === (await ownAccount(pass.client, namespace))) {
-    throw new Refusal('InvalidSpec', `${name} is the operator's own account; create one for the add-on.`, {
+    throw new AddonRefusal('InvalidSpec', `${name} is the operator's own account; create one for the add-on.`, {
       terminal: true,
     });
   }
   if (pass.get(SERVICE_ACCOUNT, { namespace, name })) return;
   const message = `Create the ServiceAccount ${namespace}/${name}, with rights to the objects.`;
-  throw new Refusal('WaitingForServiceAccount', message);
+  throw new AddonRefusal('WaitingForServiceAccount', message);
 }
 
 function requireDependencies(pass: AddonPass, path = [pass.object.metadata.name], addon = pass.object): void {
   for (const name of addon.spec?.dependsOn ?? []) {
     if (path.includes(name)) {
-      throw new Refusal('DependencyCycle', `Break the cycle in dependsOn: ${[...path, name].join(' -> ')}.`, {
+      throw new AddonRefusal('DependencyCycle', `Break the cycle in dependsOn: ${[...path, name].join(' -> ')}.`, {
         terminal: true,
       });
     }
     const dependency = pass.get(ADDON, name);
     if (isTrueAt(dependency?.status, 'Ready', dependency?.metadata.generation)) continue;
     if (dependency) requireDependencies(pass, [...path, name], dependency);
-    throw new Refusal('WaitingForDependency', `It waits for the add-on ${name} to be Ready.`);
+    throw new AddonRefusal('WaitingForDependency', `It waits for the add-on ${name} to be Ready.`);
   }
 }

@@ -1,10 +1,10 @@
 import type { APIGroupList } from 'kubernetes-types/meta/v1';
-import { Refusal } from '../../../core/refusal';
 import { type AnyObject, displayName, groupOf, type KubeObject, type ResourceType } from '../../../core/objects';
 import { applyObject, dryRunApply } from '../../../kube/ssa/apply';
 import { pruneGuardPatch } from '../../../kube/ssa/prune-guard';
 import type { KubeClient } from '../../../kube/client';
 import { isApiError, isTransient } from '../../../kube/errors';
+import { AddonRefusal } from './refusal';
 
 /** Not the operator's own field manager, so that applying an add-on does not remove healing's annotations. */
 export const FIELD_MANAGER = 'nebua-addon';
@@ -54,7 +54,7 @@ export class Installer {
     const type = await this.typeOf(object);
     if (type) return type;
     const message = `The cluster does not serve ${object.kind} at ${object.apiVersion}. Install its CRD.`;
-    throw new Refusal('WaitingForKind', message, { retry: true });
+    throw new AddonRefusal('WaitingForKind', message, { retry: true });
   }
 
   private async typeOf({
@@ -84,12 +84,12 @@ async function withRefusal<T>(object: KubeObject, request: Promise<T>): Promise<
     // A webhook that is down and a field of the wrong type are both a 500, and the user must hear of either.
     if (!isApiError(error) || (isTransient(error) && error.code !== 500)) throw error;
     if (error.code === 403) {
-      throw new Refusal('Forbidden', `${displayName(object)}: ${error.message}. Check the account's rights.`, {
+      throw new AddonRefusal('Forbidden', `${displayName(object)}: ${error.message}. Check the account's rights.`, {
         retry: true,
       });
     }
     // The server's message may quote a value.
     const why = object.kind === 'Secret' ? `HTTP ${error.code}; see kubectl apply --dry-run=server` : error.message;
-    throw new Refusal('ApplyFailed', `${displayName(object)} was refused: ${why}`, { retry: true });
+    throw new AddonRefusal('ApplyFailed', `${displayName(object)} was refused: ${why}`, { retry: true });
   }
 }

@@ -1,5 +1,4 @@
 import { withoutStringData } from '../../../core/secret-data';
-import { Refusal } from '../../../core/refusal';
 import { SECRET } from '../../../core/builtin-types';
 import { sha256Of } from '../../../core/digest';
 import { messageOf } from '../../../core/errors';
@@ -8,6 +7,7 @@ import { type AnyObject, displayName, identityOf, isOfType } from '../../../core
 import { inStages, stageOf } from '../../../kube/ssa/order';
 import { parseObjects, type SourceText } from '../../../yaml/parse';
 import { ADDON_LABEL } from './declaration';
+import { AddonRefusal } from './refusal';
 
 /** Keeps the inventory well inside the size of one object. */
 const MAX_OBJECTS = 2000;
@@ -37,7 +37,7 @@ export function readManifests(addon: string, sources: readonly SourceText[], tar
 
 function parse(sources: readonly SourceText[], targetNamespace: string): AnyObject[] {
   const refuse = (message: string): never => {
-    throw new Refusal('InvalidManifests', message, { terminal: true });
+    throw new AddonRefusal('InvalidManifests', message, { terminal: true });
   };
   let objects: AnyObject[] = [];
   try {
@@ -70,7 +70,7 @@ function encodeSecret(secret: AnyObject): AnyObject {
   for (const [key, value] of Object.entries(secret.stringData)) {
     if (typeof value === 'string') continue;
     const message = `${displayName(secret)}: stringData.${key} is not text; quote it.`;
-    throw new Refusal('InvalidManifests', message, { terminal: true });
+    throw new AddonRefusal('InvalidManifests', message, { terminal: true });
   }
   return withoutStringData(secret as AnyObject & { stringData: Record<string, string> });
 }

@@ -1,4 +1,3 @@
-import { Refusal } from '../../../core/refusal';
 import { elapsedBackoffMs } from '../../../core/backoff';
 import { displayName } from '../../../core/objects';
 import { durationMs } from '../../../core/time';
@@ -7,6 +6,7 @@ import { after, done, type Outcome } from '../../../runtime/pass/outcome';
 import type { Pass } from '../../../runtime/pass/pass';
 import { setReady, stall } from '../../../runtime/pass/readiness';
 import { reportFailure } from '../shared/conditions';
+import { AddonRefusal } from './refusal';
 import type { Drift, NebuaAddon } from './schema';
 
 export type AddonPass = Pass<NebuaAddon>;
@@ -54,7 +54,7 @@ function soon(pass: AddonPass): Outcome {
 }
 
 export function reportRefusal(pass: AddonPass, error: Error): Outcome {
-  if (!(error instanceof Refusal)) return reportFailure(pass, error);
+  if (!(error instanceof AddonRefusal)) return reportFailure(pass, error);
   const { reason, options } = error;
   if (options.terminal) return stall(pass, reason, error.message);
   const wayOut = pass.object.metadata.deletionTimestamp

@@ -2,7 +2,9 @@ import { z } from 'zod';
 import type { CustomResource } from '../../../core/objects';
 import { commonStatus } from '../../../definition/core-schemas';
 import { asSet, int32, withRules } from '../../../definition/schema';
+import type { Reports } from '../../../core/conditions';
 import { duration, namespaceName, objectName } from '../shared/schema';
+import type { AddonConditions } from '../conditions';
 import { DATA_KINDS } from './manifests';
 
 const source = withRules(
@@ -91,4 +93,5 @@ export const addonStatus = z.object({
 
 export type InventoryEntry = z.output<typeof entry>;
 export type Drift = z.output<typeof drifted>;
-export type NebuaAddon = CustomResource<z.output<typeof addonSpec>, z.output<typeof addonStatus>>;
+export type NebuaAddon = CustomResource<z.output<typeof addonSpec>, z.output<typeof addonStatus>> &
+  Reports<AddonConditions>;

@@ -1,4 +1,3 @@
-import { Refusal } from '../../../core/refusal';
 import { CONFIG_MAP } from '../../../core/builtin-types';
 import { sha256Of } from '../../../core/digest';
 import { messageOf } from '../../../core/errors';
@@ -6,6 +5,7 @@ import { compareText } from '../../../core/json';
 import { httpRequest } from '../../../runtime/http';
 import type { Pass } from '../../../runtime/pass/pass';
 import { MAX_FILE_BYTES, type SourceText } from '../../../yaml/parse';
+import { AddonRefusal } from './refusal';
 import type { NebuaAddon } from './schema';
 
 const MAX_REDIRECTS = 5;
@@ -36,24 +36,28 @@ export class Sources {
   ): Promise<SourceText[]> {
     const where = `ConfigMap ${this.namespace}/${name}`;
     const configMap = await pass.read(CONFIG_MAP, { namespace: this.namespace, name });
-    if (!configMap) throw new Refusal('WaitingForSource', `Create the ${where}.`);
+    if (!configMap) throw new AddonRefusal('WaitingForSource', `Create the ${where}.`);
     const binaryKey = Object.keys(configMap.binaryData ?? {}).find((candidate) => (key ?? candidate) === candidate);
     if (binaryKey)
-      throw new Refusal('InvalidManifests', `${where}, key ${binaryKey}: save it as UTF-8 text.`, { terminal: true });
+      throw new AddonRefusal('InvalidManifests', `${where}, key ${binaryKey}: save it as UTF-8 text.`, {
+        terminal: true,
+      });
     const files = Object.entries(configMap.data ?? {}).filter(([candidate]) => (key ?? candidate) === candidate);
-    if (key && files.length === 0) throw new Refusal('WaitingForSource', `Add the key ${key} to the ${where}.`);
+    if (key && files.length === 0) throw new AddonRefusal('WaitingForSource', `Add the key ${key} to the ${where}.`);
     return files.sort(([a], [b]) => compareText(a, b)).map(([file, text]) => ({ name: `${where}, key ${file}`, text }));
   }
 }
 
 async function downloadPinned(url: string, sha256: string, signal: AbortSignal): Promise<string> {
   const body = await download(url, signal).catch((error: unknown) => {
-    throw new Refusal('DownloadFailed', `spec.source.url: ${messageOf(error)}. It is tried again.`, { retry: true });
+    throw new AddonRefusal('DownloadFailed', `spec.source.url: ${messageOf(error)}. It is tried again.`, {
+      retry: true,
+    });
   });
   const digest = sha256Of(body);
   if (digest === sha256) return body.toString();
   const message = `The download has the digest ${digest}, so it was not used. Check spec.source.url and sha256.`;
-  throw new Refusal('DigestMismatch', message, { terminal: true });
+  throw new AddonRefusal('DigestMismatch', message, { terminal: true });
 }
 
 async function download(url: string | URL, signal: AbortSignal, redirects = 0): Promise<Buffer> {

@@ -1,4 +1,3 @@
-import { Refusal } from '../../../core/refusal';
 import { CRD } from '../../../core/builtin-types';
 import { removesItself } from '../../../kube/ssa/drift';
 import { describeUnready } from '../../../kube/ssa/wait';
@@ -9,6 +8,7 @@ import { type DryRuns, ownershipOf, withIgnoredFields } from './drift';
 import { FIELD_MANAGER, type Installer } from './installer';
 import { AddonInventory } from './inventory';
 import type { Manifests } from './manifests';
+import { AddonRefusal } from './refusal';
 import type { Drift, NebuaAddon } from './schema';
 
 interface Pair {
@@ -48,7 +48,7 @@ export class Sync {
       if (this.isUpgrade) await this.recordIntent(pairs);
       for (const pair of pairs) await this.converge(pair);
       const [unserved] = describeUnready(this.live.filter((object) => isOfType(object, CRD)));
-      if (unserved) throw new Refusal('WaitingForKind', unserved, { retry: true });
+      if (unserved) throw new AddonRefusal('WaitingForKind', unserved, { retry: true });
     }
     await inventory.prune(this.installer, this.wanted);
     pass.setStatus({
@@ -74,7 +74,7 @@ export class Sync {
     const remedy = holder
       ? `belongs to the add-on ${holder}; to move it, remove its label ${ADDON_LABEL}`
       : 'was not made by this add-on; set spec.adopt to take it over';
-    throw new Refusal('ForeignObject', `${displayName(live)} already exists and ${remedy}.`, { retry: true });
+    throw new AddonRefusal('ForeignObject', `${displayName(live)} already exists and ${remedy}.`, { retry: true });
   }
 
   /** Stored ahead of the writes, so that an upgrade which stops half way can be pruned, or undone by the old source. */

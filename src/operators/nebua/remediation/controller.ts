@@ -6,12 +6,13 @@ import type { Pass } from '../../../runtime/pass/pass';
 import { setReady, stall } from '../../../runtime/pass/readiness';
 import { isPaused } from '../healing/workloads';
 import { stallWithoutSpec } from '../shared/conditions';
+import type { RemediationReason } from '../conditions';
 import { remediationDeclaration } from './declaration';
 import { EFFECTS, pendingPatch } from './effects';
 import type { NebuaRemediation } from './schema';
 
 interface Result {
-  readonly reason: 'Succeeded' | 'TargetNotWatched' | 'TargetNotFound' | 'TargetPaused' | 'Refused';
+  readonly reason: RemediationReason;
   readonly message: string;
 }
 
