@@ -2,6 +2,7 @@ const level = (name) => ({
   displayName: name,
   roots: ['<rootDir>/test'],
   testMatch: [`<rootDir>/test/${name}/**/*.test.ts`],
+  globalSetup: ['unit', 'snapshot'].includes(name) ? undefined : '<rootDir>/test/support/fetch-tools.ts',
   moduleNameMapper: { '^keelson$': '<rootDir>/src/index.ts', '^keelson/(\\w+)$': '<rootDir>/src/entry/$1.ts' },
   transform: {
     '\\.ts$': [

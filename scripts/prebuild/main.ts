@@ -1,18 +1,14 @@
-// Bundles the commands that must start quickly, and keeps the bytecode of one run. It follows tsc.
-import { readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
-import { Command } from 'commander';
+// Bundles the commands that must start quickly. It follows tsc.
+import { resolve } from 'node:path';
 import { build, type Plugin } from 'esbuild';
-import { loadPrebuilt, PREBUILT_BUNDLE, PREBUILT_BYTECODE, PREBUILT_COMMANDS } from '../../lib/cli/prebuilt';
-import { precomputedModule } from './precomputed';
+import { PREBUILT_BUNDLE, PREBUILT_COMMANDS } from '../../lib/cli/prebuilt';
 
 /** A project's own operators run against lib/, and the errors that they throw must be of the same classes. */
 const SHARED_WITH_LIB = ['core/errors', 'environment/load-typescript'];
 
-const substitutes: Plugin = {
-  name: 'substitutes',
-  setup({ onLoad, onResolve }) {
-    onLoad({ filter: /definition.precomputed\.ts$/ }, () => ({ contents: precomputedModule() }));
+const sharedWithLib: Plugin = {
+  name: 'sharedWithLib',
+  setup({ onResolve }) {
     onResolve({ filter: /^\..*\/(errors|load-typescript)$/ }, ({ path, resolveDir }) => {
       const shared = SHARED_WITH_LIB.find((each) => resolve('src', each) === resolve(resolveDir, path));
       return shared ? { path: `../${shared}`, external: true } : undefined;
@@ -21,10 +17,6 @@ const substitutes: Plugin = {
 };
 
 async function writeBundle(): Promise<void> {
-  const folder = dirname(PREBUILT_BUNDLE);
-  // V8 would take old bytecode for any source of the same length.
-  for (const file of readdirSync(folder)) if (file.startsWith(basename(PREBUILT_BUNDLE))) rmSync(join(folder, file));
-
   const contents = PREBUILT_COMMANDS.map((name) => `export * as ${name} from './${name}';`).join('\n');
   await build({
     stdin: { contents, resolveDir: 'src/cli/commands' },
@@ -39,20 +31,8 @@ async function writeBundle(): Promise<void> {
     // ES modules can be pruned of what is never used.
     conditions: ['import'],
     external: ['commander', 'yaml'],
-    plugins: [substitutes],
+    plugins: [sharedWithLib],
   });
 }
 
-/** A function gets its bytecode when it first runs, so a render comes first. */
-function writeBytecode(): void {
-  const { commands, script } = loadPrebuilt();
-  const render = new Command();
-  commands.render!.define(render);
-  process.stdout.write = () => true;
-  // Away from any operators/ folder of this checkout, which would hide Keelson's own.
-  process.chdir('examples');
-  render.parse(['platform-production.yaml'], { from: 'user' });
-  writeFileSync(PREBUILT_BYTECODE, script.createCachedData());
-}
-
-void writeBundle().then(writeBytecode);
+void writeBundle();

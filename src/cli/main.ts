@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { UsageError, UserError } from '../core/errors';
 import { KEELSON_VERSION } from '../definition/package';
-import { type CommandModule, loadPrebuilt, PREBUILT_COMMANDS } from './prebuilt';
+import { type CommandModule, PREBUILT_BUNDLE, PREBUILT_COMMANDS } from './prebuilt';
 
 async function main(args: string[]): Promise<void> {
   const program = new Command('keelson')
@@ -21,7 +21,7 @@ async function main(args: string[]): Promise<void> {
   for (const name of called.length > 0 ? called : names) {
     const isPrebuilt = called.length > 0 && PREBUILT_COMMANDS.includes(name);
     // eslint-disable-next-line @typescript-eslint/no-require-imports
-    const command: CommandModule = isPrebuilt ? loadPrebuilt().commands[name] : require(join(folder, name));
+    const command: CommandModule = isPrebuilt ? require(PREBUILT_BUNDLE)[name] : require(join(folder, name));
     command.define(program.command(name));
   }
   await program.parseAsync(args, { from: 'user' });

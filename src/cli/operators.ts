@@ -3,7 +3,6 @@ import { definitionFile, projectOperatorNames } from '../environment/project-ope
 import { UsageError, UserError } from '../core/errors';
 import { groupOf, type KubeObject } from '../core/objects';
 import { suggestion } from '../core/suggest';
-import { recallSchemas } from '../definition/crd';
 import { findKind, type Operator } from '../definition/operator';
 import type { Reconciler } from '../runtime/reconciler';
 
@@ -68,9 +67,7 @@ function isOfProject(name: string): boolean {
 }
 
 function loadBuiltIn(name: string): Operator {
-  const operator = BUILT_IN[known(name)]!()[name]!;
-  recallSchemas(operator.kinds);
-  return operator;
+  return BUILT_IN[known(name)]!()[name]!;
 }
 
 function known(name: string): string {
@@ -80,6 +77,7 @@ function known(name: string): string {
 }
 
 function defaultExport<Export>(file: string): Export | undefined {
-  const { loadTypeScript } = require('../environment/load-typescript') as typeof import('../environment/load-typescript');
+  const { loadTypeScript } =
+    require('../environment/load-typescript') as typeof import('../environment/load-typescript');
   return loadTypeScript(resolve(file), projectModules).default as Export | undefined;
 }

@@ -3,18 +3,9 @@ import type { Wire } from '../core/objects';
 import { withoutSubstitution } from './substitution';
 import type { Column, Kind } from './kind';
 import { type OpenApiSchema, toOpenApi } from './openapi';
-import { PRECOMPUTED_SCHEMAS } from './precomputed';
 
 const AGE: Column = { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' };
 const schemas = new WeakMap<Kind, OpenApiSchema>();
-
-/** Only for kinds of Keelson's own: a project may have another kind of the same name. */
-export function recallSchemas(kinds: readonly Kind[]): void {
-  for (const kind of kinds) {
-    const recall = PRECOMPUTED_SCHEMAS.get(`${kind.type.group}/${kind.type.kind}`);
-    if (recall && !schemas.has(kind)) schemas.set(kind, recall());
-  }
-}
 
 /** The schema of a whole resource: what the CRD holds, and what offline validation checks against. */
 export function resourceSchema(kind: Kind): OpenApiSchema {

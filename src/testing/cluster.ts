@@ -8,7 +8,7 @@ import { readObjects } from '../yaml/files';
 import { type AuditedRequest, isWrite, readAuditLog } from './audit';
 import { eventually } from './eventually';
 import { output } from './process';
-import { tool } from '../tools/tools';
+import { fetchTool } from '../tools/tools';
 
 export interface ClusterAccess {
   readonly url: string;
@@ -87,9 +87,9 @@ export class TestCluster {
   }
 
   /** What kubectl prints. It must succeed. */
-  kubectl(args: readonly string[], input?: string): Promise<string> {
+  async kubectl(args: readonly string[], input?: string): Promise<string> {
     const settings = ['--kubeconfig', this.kubeconfig, '--cache-dir', join(this.folder, 'kubectl')];
-    return output(tool('kubectl'), [...settings, ...args], { input });
+    return output(await fetchTool('kubectl'), [...settings, ...args], { input });
   }
 
   /** Every request that a service account has made, oldest first. */

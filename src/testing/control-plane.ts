@@ -17,7 +17,7 @@ import {
 } from './control-plane-flags';
 import { eventually } from './eventually';
 import { freePort, Server } from './process';
-import { tool } from '../tools/tools';
+import { fetchTool } from '../tools/tools';
 
 export interface ControlPlaneOptions {
   /** Applied before the controllers start. Their garbage collector takes up to 30 s to notice a later CRD. */
@@ -51,7 +51,8 @@ export class ControlPlane extends TestCluster {
   }
 
   static async start(options: ControlPlaneOptions = {}): Promise<ControlPlane> {
-    const [etcdProgram, apiProgram] = [tool('etcd'), tool(options.oldest ? 'kube-apiserver-oldest' : 'kube-apiserver')];
+    const etcdProgram = await fetchTool('etcd');
+    const apiProgram = await fetchTool(options.oldest ? 'kube-apiserver-oldest' : 'kube-apiserver');
     const folder = mkdtempSync(join(tmpdir(), 'keelson-cluster-'));
     const token = randomUUID();
     writeControlPlaneFiles(folder, [[token, 'admin', 'system:masters']]);
@@ -85,9 +86,10 @@ export class ControlPlane extends TestCluster {
   async restartControllers(): Promise<void> {
     const { controllers = '*', oldest } = this.options;
     if (controllers === false || oldest) return;
+    const program = await fetchTool('kube-controller-manager');
     await this.servers.controllers?.stop();
     const flags = { ...controllerManagerFlags(this.folder, this.kubeconfig), controllers };
-    this.servers.controllers = new Server(tool('kube-controller-manager'), toArgs(flags), { env: SERVER_ENV });
+    this.servers.controllers = new Server(program, toArgs(flags), { env: SERVER_ENV });
     await this.servers.controllers.untilReady((signal) =>
       eventually(() => this.client.get(SERVICE_ACCOUNT, { namespace: 'default', name: 'default' }), { signal }),
     );

@@ -1,40 +1,62 @@
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, delimiter, join } from 'node:path';
-import { sha256Of } from '../core/digest';
 import { messageOf } from '../core/errors';
 import { cacheFolder, findOnPath } from '../core/files';
-import { type Release, type Tool, type ToolName, TOOLS } from './catalog';
+import { type Tool, type ToolName, TOOLS } from './catalog';
+import { downloadRelease } from './release';
 
-/** The path of a program for tests: from KUBEBUILDER_ASSETS or PATH, else installed into the user's cache. */
+/** The path of a program: from KUBEBUILDER_ASSETS, PATH or the user's cache, which micromamba fills. */
 export function tool(name: ToolName): string {
   return provide(name, TOOLS[name], process.env);
 }
 
-export function provide(name: string, { conda, release, program }: Tool, env: NodeJS.ProcessEnv): string {
+/** As `tool`, but where micromamba fails it downloads the makers' release, which `tool` finds from then on. */
+export function fetchTool(name: ToolName): Promise<string> {
+  return provideOrDownload(name, TOOLS[name], process.env);
+}
+
+export function provide(name: string, wanted: Tool, env: NodeJS.ProcessEnv): string {
+  const { conda, program } = wanted;
   const present = !program && findOnPath(name, [env.KUBEBUILDER_ASSETS, env.PATH].join(delimiter));
   if (present) return present;
 
   const file = program ?? name;
-  const failures: string[] = [];
-  const attempt = (key: string, install: (folder: string) => void): string | undefined => {
-    try {
-      return join(cachedInstall(key, install, env), 'bin', file);
-    } catch (error) {
-      failures.push(messageOf(error));
-      return undefined;
-    }
-  };
-  const key = conda.replace('=', '-');
-  const releaseKey = `${key}-${file}-release`;
-  const path =
-    [join(cacheFolder('tools', env), releaseKey, 'bin', file)].find((earlier) => existsSync(earlier)) ??
-    attempt(key, (folder) => createPrefix(conda, folder, env)) ??
-    (release && attempt(releaseKey, (folder) => download(release, join(folder, 'bin'), file, env)));
-  if (!path)
-    throw new Error(`${name} could not be installed; install micromamba, or put it on PATH\n${failures.join('\n')}`);
-  return path;
+  const downloaded = join(cacheFolder('tools', env), releaseKey(wanted, file), 'bin', file);
+  if (existsSync(downloaded)) return downloaded;
+  try {
+    const prefix = cachedInstall(condaKey(wanted), (folder) => createPrefix(conda, folder, env), env);
+    return join(prefix, 'bin', file);
+  } catch (cause) {
+    const advice = 'install micromamba, or put it on PATH';
+    throw new Error(`${name} could not be installed; ${advice}\n${messageOf(cause)}`, { cause });
+  }
+}
+
+export async function provideOrDownload(name: string, wanted: Tool, env: NodeJS.ProcessEnv): Promise<string> {
+  try {
+    return provide(name, wanted, env);
+  } catch (error) {
+    if (!wanted.release) throw error;
+    const program = await downloadRelease(wanted.release).catch((cause: unknown) => {
+      throw new Error(`${messageOf(error)}\n${messageOf(cause)}`, { cause });
+    });
+    const file = wanted.program ?? name;
+    const write = (folder: string): void => {
+      mkdirSync(join(folder, 'bin'), { recursive: true });
+      writeFileSync(join(folder, 'bin', file), program, { mode: 0o755 });
+    };
+    return join(cachedInstall(releaseKey(wanted, file), write, env), 'bin', file);
+  }
+}
+
+function condaKey({ conda }: Tool): string {
+  return conda.replace('=', '-');
+}
+
+function releaseKey(wanted: Tool, file: string): string {
+  return `${condaKey(wanted)}-${file}-release`;
 }
 
 /** The cache's folder for `key`, filled by `install` the first time. Test workers may race to it. */
@@ -57,21 +79,4 @@ export function cachedInstall(key: string, install: (folder: string) => void, en
 function createPrefix(spec: string, folder: string, env: NodeJS.ProcessEnv): void {
   const args = ['create', '--yes', '--quiet', '--prefix', folder, '--override-channels', '-c', 'conda-forge', spec];
   execFileSync('micromamba', args, { env, stdio: 'pipe' });
-}
-
-function download({ url, digestUrl, member }: Release, folder: string, file: string, env: NodeJS.ProcessEnv): void {
-  if (process.platform !== 'linux') throw new Error(`${file} is published for Linux only`);
-  const expand = (text: string): string => text.replaceAll('{arch}', process.arch === 'x64' ? 'amd64' : process.arch);
-  const exec = (command: string, ...args: string[]): string =>
-    execFileSync(command, args, { env, cwd: folder, stdio: 'pipe', encoding: 'utf8' });
-
-  mkdirSync(folder, { recursive: true });
-  exec('curl', '-fsSL', '-o', 'download', expand(url));
-  const digest = sha256Of(readFileSync(join(folder, 'download')));
-  if (!exec('curl', '-fsSL', expand(digestUrl)).includes(digest)) {
-    throw new Error(`${expand(url)} does not have its published digest`);
-  }
-  if (member) exec('tar', '-xzf', 'download', expand(member));
-  renameSync(join(folder, member ? expand(member) : 'download'), join(folder, file));
-  chmodSync(join(folder, file), 0o755);
 }

@@ -4,7 +4,7 @@ import { MAX_FILE_BYTES } from '../yaml/parse';
 const IDLE_TIMEOUT_MS = 60_000;
 
 /** Gets a file, following redirects, through the proxy that HTTPS_PROXY, HTTP_PROXY and NO_PROXY choose. */
-export async function download(url: string, advice: string): Promise<Buffer> {
+export async function download(url: string, advice: string, maxBytes: number = MAX_FILE_BYTES): Promise<Buffer> {
   // Most runs download nothing, so they do not pay for loading this.
   const { EnvHttpProxyAgent, fetch } = await import('undici');
   let dispatcher;
@@ -12,7 +12,7 @@ export async function download(url: string, advice: string): Promise<Buffer> {
     dispatcher = new EnvHttpProxyAgent({
       headersTimeout: IDLE_TIMEOUT_MS,
       bodyTimeout: IDLE_TIMEOUT_MS,
-      maxResponseSize: MAX_FILE_BYTES,
+      maxResponseSize: maxBytes,
     });
     const response = await fetch(url, { dispatcher });
     if (!response.ok) throw new Error(`the server answered ${response.status} ${response.statusText}`);

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Settings } from '../../core/operator/settings';
-import { connectionReadAside } from '../../kube/kubeconfig-aside';
+import { kubeconfigConnection } from '../../kube/kubeconfig';
 import { RUNTIME_OPTIONS } from '../../runtime/process/options';
 import { runUntilSignalled } from '../../runtime/process/process';
 import { withClusterOptions, type ClusterOptions } from '../cluster-options';
@@ -21,7 +21,7 @@ export function define(command: Command): void {
     .action(async (name: string, flags: string[], options: ClusterOptions) => {
       // Nothing probes a process outside a pod, and a fixed port would keep a second one from starting.
       process.env[RUNTIME_OPTIONS.probeAddress.env] ??= '0';
-      await runUntilSignalled(loadReconciler(name), flags, () => connectionReadAside(options));
+      await runUntilSignalled(loadReconciler(name), flags, () => kubeconfigConnection(options));
       process.exit(0);
     });
 }

@@ -2,7 +2,6 @@ import type { CelInput, CelResult } from '@bufbuild/cel';
 import { isJsonObject } from '../../core/json';
 import type { FieldProblem } from '../kind';
 import type { OpenApiSchema } from '../openapi';
-import { PARSED_RULES } from '../precomputed';
 import { fieldSchema } from './defaults';
 import type { Field } from './walk';
 
@@ -44,7 +43,7 @@ function loadCompiler(): (rule: string) => Program {
   const { strings } = require('@bufbuild/cel/ext') as typeof import('@bufbuild/cel/ext');
   /* eslint-enable @typescript-eslint/no-require-imports */
   const environment = celEnv({ funcs: strings });
-  return (rule) => plan(environment, PARSED_RULES.get(rule)?.() ?? parse(rule));
+  return (rule) => plan(environment, parse(rule));
 }
 
 function toCel(schema: OpenApiSchema | undefined, value: unknown): CelInput {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PACKAGE_ROOT } from '../../../src/definition/package';
-import { output, run } from '../../../src/testing/process';
+import { run } from '../../../src/testing/process';
 import { keelson } from '../../support/cli';
 import { scratch } from '../../support/scratch';
 
@@ -10,7 +10,7 @@ const examples = readdirSync(EXAMPLES, { recursive: true, encoding: 'utf8' })
   .filter((file) => file.endsWith('.yaml'))
   .map((file) => join(EXAMPLES, file));
 
-/** The same command from its own modules, which work everything out afresh. */
+/** The same command from its own modules. */
 function unbundled(name: string, args: string[], options = {}) {
   const script = `
     const command = new (require('commander').Command)();
@@ -54,16 +54,5 @@ describe("beside a project's operator with the name and a kind of one of ours", 
       code: 1,
       stderr: expect.stringMatching(/spec: is too big\n$/),
     });
-  });
-
-  test('a build still works out the schemas of ours', async () => {
-    const script = `
-      const { precomputedModule } = require(${JSON.stringify(join(PACKAGE_ROOT, 'scripts/prebuild/precomputed'))});
-      process.chdir(${JSON.stringify(cwd)});
-      process.stdout.write(precomputedModule());`;
-    const code = await output(process.execPath, ['-r', './scripts/typescript.js', '-e', script], { cwd: PACKAGE_ROOT });
-    expect(['"otilm.com/Platform"', 'is too big'].filter((text) => code.includes(text))).toEqual([
-      '"otilm.com/Platform"',
-    ]);
   });
 });
