@@ -64,7 +64,7 @@ export function withInstallOptions(command: Command): Command {
     .option('--bundle-version <tag>', "that release's tag")
     .option('--bundle-sha256 <digest>', 'what the download must hash to (default: what it hashes to now)')
     .option('--bundle-platform <platform>', 'has no effect: one bundle serves every platform')
-    .option('--options <file>', 'a YAML file with any of the install options; flags outrank it');
+    .option('--options <file>', 'a YAML file with any of the install options; flags override it');
   for (const option of settingOptions(loadOperators())) command.addOption(option);
   return command;
 }

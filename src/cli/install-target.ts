@@ -72,7 +72,7 @@ export async function targetOf(name: string, flags: TargetFlags, command: Comman
 }
 
 export async function installablesOf(client: KubeClient, target: Target): Promise<Installable[]> {
-  // First in any case, so that a cluster that cannot be reached is told at once.
+  // This always runs first, so that an unreachable cluster is reported immediately.
   const version = await kubernetesVersion(client);
   if ('operator' in target) return [await operatorInstallable(target.operator, target.options, target.site)];
   const options = (await client.typeOf(GATEWAY)) ? withGatewayApi(target.upstream) : target.upstream;

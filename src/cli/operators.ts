@@ -18,7 +18,7 @@ const BUILT_IN: Record<string, () => Record<string, Operator>> = {
 /** A project's modules run once, however often a command asks for its operators. */
 const projectModules = new Map<string, { exports: Record<string, unknown> }>();
 
-/** Those of the project in the current folder come first, and hide one of ours that has the same name. */
+/** The current project's operators come first, and shadow a built-in one of the same name. */
 export function operatorNames(): string[] {
   return [...new Set([...projectOperatorNames('.'), ...Object.keys(BUILT_IN)])];
 }

@@ -25,7 +25,7 @@ export function defaultNamespace(client: KubeClient): string {
   return client.connection.namespace ?? 'default';
 }
 
-/** Nothing where the caller lacks the right, for a read that a command can do without. */
+/** Returns undefined if the caller lacks permission. Use it for reads that a command can do without. */
 export async function ifAllowed<T>(request: Promise<T>): Promise<T | undefined> {
   try {
     return await request;

@@ -5,7 +5,7 @@ import { POD } from '../core/builtin-types';
 import type { KubeObject } from '../core/objects';
 import type { KubeClient } from '../kube/client';
 
-/** Why a workload's pods are not ready, in the words of the newest one that has something to say. */
+/** Why a workload's pods are not ready, as reported by the newest pod that gives a cause. */
 export async function podTrouble(client: KubeClient, workload: KubeObject): Promise<string | undefined> {
   const labelSelector = selectorText((workload as Deployment).spec!.selector);
   const pods = await client.list(POD, { namespace: workload.metadata.namespace, labelSelector });
@@ -25,7 +25,7 @@ function troublesOf({ status }: Pod): string[] {
 }
 
 function containerTrouble({ state, lastState, restartCount }: ContainerStatus): string {
-  // A crashing container moves between all three states, so its last exit is told in each.
+  // A crashing container cycles through all three states, so its last exit is reported in each.
   const exit = state?.terminated ?? lastState?.terminated;
   const now = state?.waiting ? `is in ${withMessage(state.waiting)}` : 'is not ready';
   if (!exit) return now;

@@ -16,12 +16,15 @@ import { judge, type Verdict, waiting } from '../core/health';
 export interface WaitTarget {
   readonly name: string;
   readonly members: readonly Pick<Member, 'object' | 'readyWhen'>[];
-  /** What was settled when the members were looked for. */
+  /** Results that were already known when the members were looked up. */
   readonly findings?: readonly Check[];
   readonly upstream?: { readonly probe?: WebhookProbe };
 }
 
-/** `unknown` means that the caller may not look, or that looking proves nothing. It fails a wait unless `blocks` is false. */
+/**
+ * `unknown` means that the caller lacks permission, or that the check is inconclusive. It fails a wait unless `blocks`
+ * is false.
+ */
 export type Finding = Verdict | { readonly state: 'unknown'; readonly cause: string; readonly blocks?: false };
 
 export type Check = Finding & { readonly subject: string };
@@ -34,10 +37,13 @@ type Obstacle = Exclude<Check, { state: 'ready' }>;
 
 export interface WaitOptions {
   readonly timeoutMs: number;
-  /** How long a failure must last. An operator needs a moment to see a mend, such as a Secret that was just created. */
+  /**
+   * How long a failure must last before the wait fails. An operator needs a moment to notice a fix, such as a new
+   * Secret.
+   */
   readonly failureGraceMs?: number;
   readonly signal?: AbortSignal;
-  /** What must be done along the way, such as an approval. */
+  /** Runs before each poll, for work such as approving an InstallPlan. */
   readonly beforeCheck?: () => Promise<void>;
   /** Called whenever what is waited for changes. */
   readonly onProgress?: (obstacles: readonly Obstacle[]) => void;
@@ -46,7 +52,7 @@ export interface WaitOptions {
 const FAILURE_GRACE_MS = 10_000;
 const POLL_BACKOFF = { firstMs: 100, longestMs: 2_000 };
 
-/** Looks once at all that a unit waits for, and changes nothing. Its webhook is tried once the rest is ready. */
+/** Checks once, read-only, everything that a unit waits for. Its webhook is probed once the rest is ready. */
 export async function checkUnit(
   client: KubeClient,
   { members, findings = [], upstream }: WaitTarget,
@@ -77,7 +83,7 @@ export async function waitForUnit(client: KubeClient, unit: WaitTarget, options:
       .filter((each) => !('blocks' in each));
     if (obstacles.length === 0) return;
 
-    // What cannot be seen will never be seen to be ready.
+    // An unknown state also fails the wait, because further polling cannot resolve it.
     const failures = obstacles.filter(({ state }) => state !== 'waiting');
     if (failures.length === 0) lastWithoutFailure = Date.now();
     else if (Date.now() - lastWithoutFailure >= failureGraceMs) {

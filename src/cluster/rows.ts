@@ -2,7 +2,7 @@ import { groupBy } from '../environment/graph/group';
 import { CRD } from '../core/builtin-types';
 import type { Check } from './readiness';
 
-/** One line of a readiness table. `unknown` means that the caller may not look, which fails nothing. */
+/** One line of a readiness table. `unknown` means that the caller lacks permission, and is not a failure. */
 export interface Row {
   /** The operator or resource that the check is for. */
   readonly of: string;
@@ -11,7 +11,7 @@ export interface Row {
   readonly cause?: string;
 }
 
-/** CRDs that fare alike share a row. */
+/** CRDs with the same result share a row. */
 export function rowsOf(of: string, checks: readonly Check[]): Row[] {
   const groups = groupBy(
     checks.map((check): Row => ({ of, ...check })),

@@ -92,7 +92,8 @@ function recognise(
     );
   const [byImage, helpers] = [running('controller'), running('helper')];
   const inOurPlace = all.filter(({ metadata }) => metadata.namespace === namespace && names.includes(metadata.name));
-  // A site may have rebuilt the image under any name. Only then, and only beside the CRDs, does a name count.
+  // A site may have rebuilt the image under any name, so the Deployment name is the fallback. Without the CRDs, it
+  // counts only in our namespace.
   const named = (hasCrds ? all : inOurPlace).filter(({ metadata }) =>
     [metadata.name, metadata.labels?.['app.kubernetes.io/name']].includes(names[0]),
   );
@@ -101,7 +102,7 @@ function recognise(
   return { controllers, deployments: withoutRepeats([...controllers, ...helpers, ...servers, ...inOurPlace]) };
 }
 
-/** Says what shows that someone else has installed the operator, unless the caller has an install of its own. */
+/** Returns the evidence that someone else installed the operator, unless the caller has its own install. */
 export function otherInstall(
   { deployments, webhooks, crds }: UpstreamTraces,
   isOurs: (live: KubeObject) => boolean,

@@ -25,8 +25,8 @@ export function webhooksFor(probe: WebhookProbe, { webhooks = [] }: WebhookConfi
 }
 
 /**
- * A webhook's pod can be ready before the API server trusts its certificate, so only a real call tells. A dry run
- * also passes where there is nothing to call, or where a failed call is ignored.
+ * A webhook's pod can be ready before the API server trusts its certificate, so only a real call proves that it works.
+ * A dry run also passes if no webhook is registered, or if failed calls are ignored.
  */
 export async function checkWebhook(client: KubeClient, probe: WebhookProbe): Promise<Finding> {
   const configurations = await ifAllowed(client.list(VALIDATING_WEBHOOK_CONFIGURATION));
@@ -35,7 +35,7 @@ export async function checkWebhook(client: KubeClient, probe: WebhookProbe): Pro
   try {
     await client.create(probe.type, probe.object, { dryRun: true });
   } catch (error) {
-    // A webhook that turns the probe down has answered.
+    // A denial proves that the webhook responds.
     const denier = isApiError(error) && /admission webhook "(.*?)" denied the request/.exec(error.message)?.[1];
     if (denier) return denier.startsWith(probe.webhookPrefix) ? READY : unproven(`${denier} refused the dry run`);
     if (isApiError(error, 404)) return waiting(error.message);

@@ -1,9 +1,9 @@
 import { UserError } from './errors';
 
 export interface RefusalOptions {
-  /** Time alone may end it, so the pass is tried again. */
+  /** The cause may clear by itself, so the pass is retried. */
   readonly retry?: boolean;
-  /** Only a corrected spec or source ends it, so the resource is reported as stalled. */
+  /** Only a corrected spec or source can fix it, so the resource is reported as stalled. */
   readonly terminal?: boolean;
 }
 

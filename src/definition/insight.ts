@@ -42,15 +42,15 @@ export interface RunningOperator {
   readonly env: Readonly<Record<string, string | undefined>>;
 }
 
-/** Something that a change would meet. */
+/** A check that would block or delay a change. */
 export interface Guard {
-  /** As a condition would give it. */
+  /** The reason that the condition would report. */
   readonly reason: string;
   readonly message: string;
 }
 
 export interface Forecast {
-  /** What the operator would apply in the end. Absent when a guard lets nothing through. */
+  /** The objects that the operator would eventually apply. It is absent when a guard blocks everything. */
   readonly objects?: readonly KubeObject[];
   readonly guards?: readonly Guard[];
   /** Spares children that are not among the objects from pruning. */

@@ -198,7 +198,7 @@ export class KubeClient {
     return {
       fieldManager: fieldManager ?? this.options.fieldManager ?? 'keelson',
       dryRun: dryRun ? 'All' : undefined,
-      // Checking costs the server a second decoding, and all it yields otherwise is a warning header.
+      // Validation makes the server decode the body twice, and without `Strict` it only adds a warning header.
       fieldValidation: strict ? 'Strict' : 'Ignore',
     };
   }

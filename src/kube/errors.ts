@@ -1,10 +1,10 @@
 import type { Status } from 'kubernetes-types/meta/v1';
 import { UserError } from '../core/errors';
 
-/** The API server answered, and refused. */
+/** The API server responded with an error status. */
 export class ApiError extends UserError {
   override name = 'ApiError';
-  /** The server's word for it: `NotFound`, `Conflict`, `Invalid`, ... */
+  /** The API server's reason: `NotFound`, `Conflict`, `Invalid`, ... */
   readonly reason: string;
   readonly details: Status['details'];
 
@@ -20,7 +20,7 @@ export class ApiError extends UserError {
   }
 }
 
-/** No whole answer came, so a write may or may not have happened. */
+/** No complete response arrived, so a write may or may not have happened. */
 export class ConnectionError extends UserError {
   override name = 'ConnectionError';
 }
@@ -30,7 +30,7 @@ export function isApiError(error: unknown, ...codes: number[]): error is ApiErro
   return error instanceof ApiError && (codes.length === 0 || codes.includes(error.code));
 }
 
-/** Whether the same request may well succeed later, with nothing mended. */
+/** Whether the same request may succeed later without any fix. */
 export function isTransient(error: unknown): boolean {
   if (!isApiError(error)) return error instanceof ConnectionError;
   if (isDenial(error) && error.code >= 500) return false;
@@ -42,7 +42,7 @@ export function isDenial({ message }: ApiError): boolean {
   return /admission webhook "[^"]*" denied the request|ValidatingAdmissionPolicy '.*' denied request/.test(message);
 }
 
-/** Whether the object itself is at fault, and not a policy or a port that is taken, which may change by itself. */
+/** Whether the object itself is invalid. A policy denial or a port in use does not count, because those may clear. */
 export function isInvalid({ code, message, details }: ApiError): boolean {
   // An apply that does not fit the kind's schema is refused with a 500.
   if (code === 500) return message.includes('failed to create typed patch object');

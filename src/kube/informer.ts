@@ -14,12 +14,12 @@ export interface WatchSpec {
   readonly metadataOnly: boolean;
 }
 
-/** The cache of one kind, which the answers to our own requests may move ahead of its watch. */
+/** The cache of one kind. Responses to our own requests may update it ahead of its watch. */
 export class Informer {
   readonly store = new Store();
   private readonly reflectors: Reflector[];
   private readonly stateListeners: (() => void)[] = [];
-  /** Keyed by the cached metadata, so content goes when its version does. */
+  /** Keyed by the cached metadata, so that content is dropped together with its version. */
   private readonly contents = new WeakMap<KubeObject, Promise<KubeObject | undefined>>();
 
   constructor(
@@ -58,14 +58,14 @@ export class Informer {
     await Promise.all(this.reflectors.map((reflector) => reflector.run(signal)));
   }
 
-  /** Takes in a whole object that a request gave, if the watch has yet to bring it. Returns its cached form. */
+  /** Caches a full object from a response, unless the watch has already delivered it. Returns its cached form. */
   remember<T extends KubeObject>(object: T): T {
     const key = storeKey(object.metadata);
     const cached = this.store.get(key);
     const answer = this.prepare(object);
     const isSameVersion = versionOf(cached) === versionOf(object);
     const prepared = isSameVersion && isDeepStrictEqual(cached, answer) ? cached! : answer;
-    // An open watch prunes by the CRD as it once was, so of two copies of one version the answer is the true one.
+    // An open watch prunes fields by the old CRD, so the response wins when both have the same version.
     if (isSameVersion && prepared !== cached) this.store.set(key, prepared);
     if (this.spec.metadataOnly) this.contents.set(prepared, Promise.resolve(withoutManagedFields(object)));
     const reflector = this.reflectors.find((each) => each.covers(object.metadata.namespace));
@@ -106,7 +106,9 @@ export class Informer {
     );
   }
 
-  /** An object that the watch does not select would stay for ever, so anything but plain `key=value` terms is a no. */
+  /**
+   * An object that the watch does not select would never be evicted, so only plain `key=value` terms count as a match.
+   */
   private surelySelects({ metadata: { labels = {} } }: KubeObject): boolean {
     const { labelSelector, fieldSelector } = this.spec;
     const pairs = Object.entries(labels).flatMap(([key, value]) => [key, `${key}=${value}`]);

@@ -30,7 +30,7 @@ export function objectPath(type: ResourceType, ref: ObjectRef, subresource?: str
   return `${collectionPath(type, namespace)}/${segment(name)}${subresource ? `/${subresource}` : ''}`;
 }
 
-/** Names come from users' resources, and must never lead to another path. */
+/** Names come from users' resources, so they must not be able to change the request path. */
 function segment(name: string): string {
   if (/^\.{0,2}$|[/%]/.test(name)) throw new UserError(`${JSON.stringify(name)} is not a valid name`);
   return encodeURIComponent(name);

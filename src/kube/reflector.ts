@@ -13,7 +13,7 @@ export interface WatchEnvironment {
   readonly client: KubeClient;
   readonly servedKinds: ServedKinds;
   readonly watchSeconds: number;
-  /** How often everything is listed again, which mends whatever a watch has lost. */
+  /** How often everything is relisted, which recovers any event that a watch missed. */
   readonly relistSeconds: number;
   onFailure(type: ResourceType, error: unknown): void;
 }
@@ -35,13 +35,13 @@ export function versionOf(object: KubeObject | undefined): bigint {
   return BigInt(object?.metadata.resourceVersion ?? 0);
 }
 
-/** Keeps one namespace's share of a store, or all of it, equal to the cluster: a list, then watches from there. */
+/** Keeps a store, or one namespace of it, in sync with the cluster: it lists, then watches from that version. */
 export class Reflector {
   state: 'starting' | 'synced' | 'absent' = 'starting';
   /** Everything up to this resource version has reached the store. */
   position = 0n;
   private relistAt = 0;
-  /** Only where the kind can have a CRD, whose group always has a dot, and the watch brings specs. */
+  /** Set only if the watch delivers specs and the kind can be a custom resource, whose group always has a dot. */
   private readonly edits?: WatchedEdits;
 
   constructor(

@@ -101,7 +101,7 @@ export class ControlPlane extends TestCluster {
   }
 }
 
-/** Waits until the API server is ready, and gives the way to it with the authority that it has written. */
+/** Waits until the API server is ready, and returns its connection details with the CA that it wrote. */
 export function untilServing(
   server: Server,
   folder: string,

@@ -25,7 +25,7 @@ export function upstreamKustomization(release: UpstreamRelease, additionFiles: r
 function bodyOf(patch: UpstreamPatch): unknown {
   if ('json' in patch) return patch.json;
   const body: JsonObject = 'remove' in patch ? { $patch: 'delete' } : patch.merge;
-  // kustomize wants a whole header here, but goes by the target alone.
+  // kustomize requires a full header here, but matches by the target alone.
   const metadata = { ...(body.metadata as JsonObject | undefined), name: patch.target.name ?? 'any' };
   return { ...body, apiVersion: 'v1', kind: patch.target.kind, metadata };
 }

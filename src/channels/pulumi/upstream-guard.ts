@@ -13,7 +13,7 @@ export async function refuseSecondUpstream(client: KubeClient, units: readonly U
     if (!other) return [];
     return (
       `the cluster already has ${displayName}: ${other}. Set upstream.${name} to 'preinstalled' to use that one, ` +
-      'or run "pulumi config set forceUpstream true" to install all the same'
+      'or run "pulumi config set forceUpstream true" to install anyway'
     );
   });
   const found = (await Promise.all(problems)).flat();

@@ -19,7 +19,7 @@ export function define(command: Command): void {
     .description('install or upgrade an operator, or the upstream operators, and wait until it is ready')
     .option('--no-wait', 'return once everything is applied')
     .addOption(timeoutOption())
-    .option('--force', 'go on where another tool manages it, or a later version is installed')
+    .option('--force', 'continue even if another tool manages it, or a later version is installed')
     .action(async (name: string, flags: Flags) => {
       const target = olmTargetOf(name, flags, command) ?? (await targetOf(name, flags, command));
       const client = await connect(flags);

@@ -16,7 +16,7 @@ interface Flags extends ClusterOptions, ReportFlags {
 }
 
 export function define(command: Command): void {
-  command.description("look into OLM's catalogs, and approve upgrades");
+  command.description("browse OLM's catalogs, and approve upgrades");
   const subcommand = (usage: string, description: string, namespace: string): Command =>
     withClusterOptions(command.command(usage))
       .description(description)

@@ -20,7 +20,7 @@ export function define(command: Command): void {
     .option('--purge', 'also delete its resources, what they retained, and its CRDs, after asking')
     .option('-y, --yes', 'do not ask')
     .addOption(timeoutOption())
-    .option('--force', 'go on where another tool manages it, or a resource still needs it')
+    .option('--force', 'continue even if another tool manages it, or a resource still needs it')
     .action(async (name: string, flags: Flags) => {
       const target = olmTargetOf(name, flags, command) ?? (await targetOf(name, flags, command));
       const client = await connect(flags);
@@ -40,10 +40,12 @@ function describe({ name, result, cause }: Removal): string {
 }
 
 async function confirm(losses: readonly string[], { yes }: Flags): Promise<boolean> {
-  console.error('This deletes for good, with all that their finalizers remove in the cluster or outside it:');
+  console.error(
+    'This permanently deletes the following, and all that their finalizers remove in the cluster or outside it:',
+  );
   for (const loss of losses) console.error(`  ${loss}`);
   if (yes) return true;
-  process.stderr.write('Type "yes" to go on (or give --yes): ');
+  process.stderr.write('Type "yes" to continue (or give --yes): ');
   const lines = createInterface({ input: process.stdin });
   const answer = await lines[Symbol.asyncIterator]().next();
   lines.close();

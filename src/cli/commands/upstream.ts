@@ -29,7 +29,7 @@ function everyRelease(): UpstreamRelease[] {
   return [...selectUpstream(UPSTREAM_NAMES), ...names.flatMap(releasesOf)];
 }
 
-/** Those that no resource needs yet are included, since a site with no network cannot fetch them later. */
+/** Releases that no resource needs yet are included, because an air-gapped site cannot fetch them later. */
 function releasesOf(stack: string): UpstreamRelease[] {
   const { upstream = {} } = loadStack(stack, '.').environment;
   // An operator that is removed is skipped like a preinstalled one, even where another would require it.

@@ -1,8 +1,8 @@
 import type { KubeObject } from '../../core/objects';
 
-/** Whose an installed object is. Installed clusters depend on this name. */
+/** The field manager that marks an object as installed by Keelson. Existing installs depend on this name. */
 export const INSTALLER = 'keelson-install';
-/** The same for what a Pulumi stack deploys. */
+/** The field manager of what a Pulumi stack deploys. */
 export const PULUMI_MANAGER = 'keelson-pulumi';
 
 interface Tool {

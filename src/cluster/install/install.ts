@@ -53,7 +53,7 @@ export async function installAll(
   return { failures, checks: (await Promise.all(checks)).flat() };
 }
 
-/** Gives the upstream operators that are someone else's, each with what is checked in place of installing it. */
+/** Returns the upstream operators that someone else manages, each with the checks that replace its install. */
 async function preflight(
   { client, force, progress }: Session,
   installables: readonly Installable[],

@@ -39,7 +39,7 @@ export async function operatorInstallable(
   };
 }
 
-/** With no resource to infer them from, each one is wanted unless the options say otherwise. */
+/** There are no resources to infer them from, so every upstream operator is wanted unless the options exclude it. */
 function allWanted(options: UpstreamOptions): UpstreamOptions {
   const wanted = UPSTREAM_NAMES.map((name) => {
     const option = options[name];

@@ -79,7 +79,7 @@ export async function upstreamLosses(
     return listServed(client, type, { metadataOnly: true });
   });
   const shipped = new Set(ofAnyInstall.map(identityOf));
-  // A CertificateRequest, for one, only follows its Certificate.
+  // Dependent objects are left out. A CertificateRequest, for example, is deleted with its Certificate.
   const follows = (object: KubeObject): boolean =>
     groupOf(controllerOf(object)?.apiVersion ?? '') === groupOf(object.apiVersion);
   const resources = (await Promise.all(lists))

@@ -13,7 +13,7 @@ import { holderOf, isInstalledByUs } from './holder';
 import type { Installable } from './installable';
 import { readInventory } from './inventory';
 
-/** What is looked at before anything is written. */
+/** The checks that run before anything is written. */
 
 /** Says who else manages this operator, if anyone does. */
 export async function otherManager(
@@ -40,7 +40,9 @@ async function downgrade(client: KubeClient, installable: Installable): Promise<
   return `${installed} is installed, and the CRDs of ${installable.version} may drop fields that are stored`;
 }
 
-/** Names a Deployment of the operator that would work on the same resources as the one that `isWanted` tells. */
+/**
+ * Names another Deployment of the operator that would reconcile the same resources as the one that `isWanted` matches.
+ */
 export async function rivalOf(
   client: KubeClient,
   operator: Operator,
@@ -61,10 +63,10 @@ async function rival(client: KubeClient, installable: Installable): Promise<stri
 }
 
 export function refusal(name: string, harm: string): UserError {
-  return new UserError(`cannot install ${name}: ${harm}. Give --force to install all the same`);
+  return new UserError(`cannot install ${name}: ${harm}. Give --force to install anyway`);
 }
 
-/** Throws where an install would undo or fight another. */
+/** Throws if the install would undo or conflict with another install. */
 export async function refuseHarm(client: KubeClient, installable: Installable, survey: UpstreamSurvey): Promise<void> {
   for (const look of [otherManager, rival, downgrade]) {
     const harm = await look(client, installable, survey);

@@ -5,7 +5,7 @@ export interface Session {
   readonly client: KubeClient;
   /** The limit of each single wait. */
   readonly timeoutMs: number;
-  /** Goes on where another tool manages the operator, or a later version is installed. */
+  /** Continues even if another tool manages the operator, or a later version is installed. */
   readonly force?: boolean;
   readonly progress: (line: string) => void;
 }

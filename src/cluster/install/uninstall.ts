@@ -14,7 +14,7 @@ import { holdsData, removeAndWait } from './remove';
 import type { Session } from './session';
 
 export interface UninstallSession extends Session {
-  /** Makes it a purge. It is shown what would be lost, and nothing is deleted unless it agrees. */
+  /** Setting this makes it a purge. It receives what would be lost, and nothing is deleted unless it returns true. */
   readonly confirmPurge?: (losses: readonly string[]) => Promise<boolean>;
 }
 
@@ -29,7 +29,7 @@ interface Found {
   readonly installable: Installable;
   /** As they are stored, in the order in which they were applied. */
   readonly objects: readonly KubeObject[];
-  /** Why it is not this call's to remove. */
+  /** Why this call must not remove it. */
   readonly other?: string;
   /** The controller of a second install of an upstream operator, which uses the same CRDs. */
   readonly twin?: KubeObject;
@@ -68,7 +68,7 @@ export async function uninstallAll(
   return removals;
 }
 
-/** Besides what is someone else's, an upstream operator stays for as long as a resource or another one needs it. */
+/** Says why an operator stays: someone else manages it, or a resource or another upstream operator still needs it. */
 async function reasonToKeep(
   session: UninstallSession,
   one: Found,
@@ -97,7 +97,7 @@ async function find(session: Session, installable: Installable, survey: Upstream
   );
   const recorded = new Set(inventory?.objects.map(identityOf));
   const expected = new Set(described.map(identityOf));
-  // With no inventory it came from a manifest, and the options of this call say what that held.
+  // Without an inventory it was installed from a manifest, whose objects are derived from this call's options.
   const belongs = (object: KubeObject): boolean =>
     inventory ? recorded.has(identityOf(object)) && isInstalledByUs(object) : force === true || !holderOf(object);
   const objects = live.filter((object) => belongs(object) || (holdsData(object) && expected.has(identityOf(object))));
@@ -106,7 +106,7 @@ async function find(session: Session, installable: Installable, survey: Upstream
   return { installable, objects, other, twin: controllers.find((each) => !expected.has(identityOf(each))) };
 }
 
-/** Why what is installed is not this call's to remove. Another install's cluster-wide roles have the same names. */
+/** Says why this call must not remove the install that it found. Another install's ClusterRoles have the same names. */
 async function elsewhere(
   { client, force }: Session,
   installable: Installable,
@@ -129,7 +129,7 @@ function lossesOf({ client }: Session, { installable, objects }: Found, all: rea
   );
 }
 
-/** A kind at a time, and all while the operator still runs: each may need those after it in order to go. */
+/** Deletes one kind at a time while the operator still runs, because a kind's finalizers may need the later kinds. */
 async function purge(session: Session, name: string, { resources, leftovers, crds }: Losses): Promise<void> {
   for (const objects of [resources, leftovers, crds]) {
     for (const kind of new Set(objects.map((object) => object.kind))) {

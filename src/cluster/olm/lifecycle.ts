@@ -38,7 +38,7 @@ function refuseHeld({ force }: Session, live?: LiveSubscription): void {
   const holder = live && holderOf(live);
   // OLM labels every Subscription as its own.
   if (!holder || holder === 'OLM' || force) return;
-  throw new UserError(`${displayName(live)} is managed by ${holder}. Give --force to go on all the same`);
+  throw new UserError(`${displayName(live)} is managed by ${holder}. Give --force to continue anyway`);
 }
 
 /** OLM knows nothing of an operator that came by another channel, and would start a second one. */

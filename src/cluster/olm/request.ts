@@ -10,7 +10,7 @@ import type { LiveSubscription } from './state';
 /** What the user said. The rest is taken from an earlier install and from the catalog. */
 export type OlmRequest = Partial<OlmOptions> & Pick<OlmOptions, 'package' | 'namespace'>;
 
-/** A run that leaves a flag out must not drop a pin, which would set off an upgrade. */
+/** Omitting a flag must not drop an existing pin, because that would start an upgrade. */
 function overLive(request: OlmRequest, live?: LiveSubscription): OlmRequest {
   if (!live) return request;
   const { source: name, sourceNamespace: namespace, channel, startingCSV, installPlanApproval, config } = live.spec;

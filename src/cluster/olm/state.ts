@@ -48,7 +48,7 @@ export function unaskedUpgrades(state: SubscriptionState): string[] {
   });
 }
 
-/** The plan that may be approved unattended: it installs what was asked for, and moves nobody past a pin. */
+/** The plan that can be approved automatically: it installs the requested version and moves no package past its pin. */
 export function approvablePlan(state: SubscriptionState): InstallPlan | undefined {
   const [plan, wanted] = [waitingPlan(state), outstandingCsv(state.subscription)];
   const isWanted = wanted && plan?.spec.clusterServiceVersionNames.includes(wanted);

@@ -50,7 +50,7 @@ export async function statusOf(
   for (const live of selected) {
     const { kind, metadata, status } = live.resource;
     const { children = [], ...root } = await resourceBranch(client, operator, live);
-    // Without its operator, what a resource reports may be out of date.
+    // If the operator is not running, the resource's status may be stale.
     const own = deployments && (branches[deployments.findIndex((each) => watches(each, live.resource))] ?? absent);
     statuses.push({
       operator: operator.name,

@@ -4,9 +4,9 @@ export interface Branch {
   readonly name: string;
   /** Absent from headings and notes. */
   readonly state?: Verdict['state'];
-  /** What it waits for, or else what there is to know. */
+  /** What it waits for, or other information about it. */
   readonly detail?: string;
-  /** The command that helps. */
+  /** A command that helps to diagnose or fix it. */
   readonly command?: string;
   readonly children?: readonly Branch[];
 }

@@ -61,7 +61,7 @@ function controllerFindings(
   if (!isComplete) return unseen('you may not list the Deployments of all namespaces');
   if (webhooks.some((each) => each.webhooks?.some(({ clientConfig }) => clientConfig.url)))
     return unseen('it seems to run outside the cluster, as its webhook does');
-  const cause = 'no Deployment runs it; mend that install, or replace it with "keelson install upstream --force"';
+  const cause = 'no Deployment runs it; fix that install, or replace it with "keelson install upstream --force"';
   return [{ subject, state: 'failed', cause }];
 }
 

@@ -65,7 +65,7 @@ async function upstreamRows(client: KubeClient, releases: readonly UpstreamRelea
 export async function verifyUpstream(client: KubeClient, releases: readonly UpstreamRelease[]): Promise<Row[]> {
   const version = await versionRow(client);
   const rows = await upstreamRows(client, releases);
-  // It would otherwise pass without having looked at anything.
+  // Verification must not pass when nothing could be checked.
   if (rows[0] && rows.every(({ state }) => state === 'unknown')) {
     throw new UserError(`nothing can be verified with your permissions: ${rows[0].cause}`);
   }

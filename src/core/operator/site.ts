@@ -10,14 +10,14 @@ export interface RegistryMapping {
   readonly pullSecrets?: readonly string[];
 }
 
-/** What a cluster demands of everything that runs in it. */
+/** The requirements that a cluster places on everything that runs in it. */
 export interface Site {
   readonly registry?: RegistryMapping;
   /** Leaves user ids to the cluster, and admits its routers. */
   readonly openshift?: boolean;
 }
 
-/** The reference that a site pulls in place of `image`. One that is in a mirror already stays. */
+/** The reference that a site pulls instead of `image`. An image that is already in a mirror is unchanged. */
 export function mirrored({ registry: { mirror, mirrors = {} } = {} }: Site, image: string): string {
   const { host, path } = splitReference(image);
   const target = mirrors[host] ?? mirror;
@@ -25,7 +25,10 @@ export function mirrored({ registry: { mirror, mirrors = {} } = {} }: Site, imag
   return !target || !image || isMirrored ? image : `${target}/${path}`;
 }
 
-/** The given pull secrets and then the site's. Nothing where the site adds none, so that a patch leaves them be. */
+/**
+ * The given pull secrets, then the site's. It is undefined if the site adds none, so that a patch leaves the field
+ * alone.
+ */
 export function pullSecretsOn({ registry }: Site, given: readonly string[] = []): string[] | undefined {
   return registry?.pullSecrets?.length ? [...new Set([...given, ...registry.pullSecrets])] : undefined;
 }

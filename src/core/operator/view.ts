@@ -4,8 +4,8 @@ import type { KubeObject, ResourceType } from '../objects';
 export type Cached<T extends KubeObject> = T['kind'] extends 'Secret' | 'ConfigMap' ? KubeObject : T;
 
 /**
- * One resource and the declared kinds in its namespace, to read only. A controller's pass is one, and `keelson diff`
- * makes one, so what takes a view decides the same in both.
+ * A read-only view of one resource and the declared kinds in its namespace. A controller's pass is a view and `keelson
+ * diff` builds one, so a function of a view gives the same result in both.
  */
 export interface View<Resource = KubeObject> {
   readonly object: Resource;

@@ -45,7 +45,7 @@ function callsOf(
   { serves, owns = [], reads = [], calls = [] }: ControllerDeclaration,
 ): CallAccess[] {
   const isOwnKind = operator.kinds.some(({ type }) => sameResource(type, serves.type));
-  // A controller of someone else's kind keeps no finalizer or status on it, and declares its writes as calls.
+  // A controller of a kind that it does not own sets no finalizer or status, and declares its writes as calls.
   const bookkeeping: CallAccess[] = [
     { ...serves, verbs: ['patch'] },
     { ...serves, subresource: 'status', verbs: ['patch'] },

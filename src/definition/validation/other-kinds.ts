@@ -9,7 +9,7 @@ import { fieldsOf } from './walk';
 const textMap: OpenApiSchema = { type: 'object', nullable: true, additionalProperties: { type: 'string' } };
 const metadata: OpenApiSchema = { properties: { labels: textMap, annotations: textMap } };
 
-/** What can be said of an object that no schema of ours describes. Mostly, that text has lost its quotes. */
+/** Checks an object for which Keelson has no schema. Most findings are strings that lack their quotes. */
 export function otherKindProblems(object: KubeObject): FieldProblem[] {
   // Resources name these two, so rendering reads their content.
   const hasContent = isOfType(object, CONFIG_MAP) || isOfType(object, SECRET);

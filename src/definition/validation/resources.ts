@@ -98,7 +98,7 @@ function unservedProblems(
   ];
 }
 
-/** Remembers the objects that it is shown, and tells when one cannot stand beside an earlier one. */
+/** Remembers the objects that it has seen, and reports one that conflicts with an earlier one. */
 function clashDetector(): (object: KubeObject, kind: Kind | undefined) => FieldProblem[] {
   const identities = new Set<string>();
   const occupants = new Map<string, KubeObject>();

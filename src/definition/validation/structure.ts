@@ -50,7 +50,7 @@ function typeProblem(schema: OpenApiSchema, value: unknown): string | undefined 
   const expected = `must be ${allowed.map(({ name }) => name).join(' or ')}`;
   if (value === null) return `${expected}, not empty`;
   if (typeof value === 'object') return `${expected}, not ${Array.isArray(value) ? 'a list' : 'an object'}`;
-  // Neither text nor a number is repeated in a message: it may be a password.
+  // Messages never quote a string or number, because it may be a password.
   if (typeof value === 'string') return `${expected}, not text`;
   const given =
     typeof value === 'boolean' ? `the boolean ${value}` : Number.isInteger(value) ? 'a number' : 'a fraction';

@@ -70,7 +70,7 @@ function scoped(object: AnyObject, { operators }: Context): AnyObject {
 function fileEntries({ file, namespace }: ResourceFile, context: Context): Entry[] {
   const path = relative('.', resolve(context.project, STACKS_FOLDER, file));
   const parsed = readObjects(path);
-  // A file that was emptied by mistake would otherwise have all that it held pruned.
+  // A file that was emptied by mistake would otherwise cause all of its objects to be pruned.
   if (parsed.length === 0) throw new UserError(`${path}: holds no objects; remove its fromFile() if that is meant`);
   return parsed.map(({ object, origin }) => {
     const placed = inNamespace(withoutServerFields(object), object.metadata.namespace || namespace);

@@ -17,7 +17,7 @@ export type OrderedDraft = Draft & { readonly dependsOn: readonly string[] };
 
 export type ServedBy = ReadonlyMap<KubeObject, ValidResource>;
 
-// A unit depends on those that offer what it wants. The prefixes keep the sorts of thing apart.
+// A unit depends on the units that provide what it needs. The prefixes keep different types of key apart.
 function offers({ name, entries, upstream, before = [] }: Draft): string[] {
   return [
     `unit ${name}`,
@@ -66,7 +66,7 @@ function checkNames(drafts: readonly Draft[]): void {
   }
 }
 
-/** Everything waits for cert-manager, except what it was told to wait for itself. */
+/** Every unit waits for cert-manager, except the units that cert-manager itself depends on. */
 function certManagerFirst(drafts: readonly OrderedDraft[]): readonly OrderedDraft[] {
   const { id } = CATALOG.certManager;
   const byName = new Map(drafts.map((draft) => [draft.name, draft]));
@@ -77,7 +77,7 @@ function certManagerFirst(drafts: readonly OrderedDraft[]): readonly OrderedDraf
   );
 }
 
-/** Whatever waited for an empty unit waits for what that one did. */
+/** Drops empty units. Their dependants inherit their dependencies. */
 function withoutEmptyUnits(ordered: readonly OrderedDraft[]): OrderedDraft[] {
   const standIns = new Map<string, readonly string[]>();
   return ordered.flatMap((draft) => {

@@ -14,8 +14,8 @@ export interface GatewaySolver {
 }
 
 /**
- * Turns cert-manager's Gateway support on where a resource needs it and the environment brings the CRDs, whose unit
- * then goes first. With that support and without the CRDs, cert-manager does not start at all.
+ * Enables cert-manager's Gateway support if a resource needs it and the environment includes the CRDs, whose unit is
+ * then applied first. With that support enabled, cert-manager does not start without the CRDs.
  */
 export function planGatewaySolver(
   upstream: UpstreamOptions,

@@ -6,7 +6,10 @@ import { CATALOG, UPSTREAM_NAMES, type UpstreamName } from '../../upstream/catal
 import type { Environment, UnitOptions } from '../environment';
 import type { Draft, Entry } from './collect';
 
-/** The upstream operator that a unit installs through OLM, which it says by taking the name of that one's unit. */
+/**
+ * The upstream operator that a unit installs through OLM. The unit declares that by using the name of that operator's
+ * unit.
+ */
 export function replacedUpstream({ name, olm }: UnitOptions, { upstream }: Environment): UpstreamName | undefined {
   const replaced = olm && UPSTREAM_NAMES.find((each) => CATALOG[each].id === name);
   if (replaced && upstream?.[replaced] !== 'preinstalled') {

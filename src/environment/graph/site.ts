@@ -37,8 +37,8 @@ export function upstreamInputs({ namespace, displayName }: UpstreamRelease, site
 }
 
 /**
- * Moves what supplies an upstream operator's pull secret into that operator's unit. In any other, it would wait for
- * the namespace, and so for pods that cannot start without it.
+ * Moves the object that supplies an upstream operator's pull secret into that operator's unit. In any other unit it
+ * would wait for the namespace, and so for pods that cannot start without it.
  */
 export function withPullSecretsUpstream(
   drafts: readonly Draft[],

@@ -22,7 +22,10 @@ function namespaceProblem({ object }: Entry, operators: readonly Operator[]): Fi
   return { path: NAMESPACE_FIELD, message: 'must be at most 63 lower-case letters, digits and dashes' };
 }
 
-/** Its items would escape every check, the one for secret values included. A file's lists are open already. */
+/**
+ * The items of a List would bypass every check, including the one for secret values. Lists in files are already
+ * flattened.
+ */
 function listProblem({ object: { kind, items } }: Entry): FieldProblem | undefined {
   const isList = kind.endsWith('List') && Array.isArray(items);
   return isList ? { path: ['items'], message: 'give these objects one by one, not in a list' } : undefined;

@@ -26,14 +26,14 @@ export function isForeign({ chart, labels }: Release, plan: KindPlan): boolean {
   return chart.metadata.name !== plan.chart.name || (labels[RELEASE_KIND] ?? plan.type.kind) !== plan.type.kind;
 }
 
-/** Inputs are compared, never output: a chart that makes random values would differ from itself for ever. */
+/** Compares inputs rather than output, because a chart that generates random values never renders the same twice. */
 export function isCurrent(release: Release | undefined, plan: KindPlan, values: JsonObject): boolean {
   return (
     release?.labels[CHART_DIGEST] === plan.chart.digest && canonicalJson(release.config ?? {}) === canonicalJson(values)
   );
 }
 
-/** Stands for all that the operator brings to an attempt: a change to any of it may mend a failure. */
+/** A digest of the operator's own inputs to an attempt. A change to any of them may fix a failure. */
 function setupDigest({ pass, plan, env }: Job): string {
   const { chart, children, granted, dryRun, overrides } = plan;
   const setup = [chart.digest, children, granted, dryRun, valuesOf({}, overrides, env)];
@@ -50,7 +50,7 @@ export function standingFailure(job: Job): ReleaseStatus['lastFailure'] {
     : undefined;
 }
 
-/** Undoes a change that failed or was cut short, and gives the revision that then stands. */
+/** Undoes a failed or interrupted change, and returns the revision that is deployed afterwards. */
 export async function settle(
   { pass, helm }: Job,
   { last, deployed, superseded }: History,
@@ -59,14 +59,14 @@ export async function settle(
   const good = deployed ?? superseded;
   if (good) {
     await helm.rollBack(good.version);
-    pass.event('Warning', 'RolledBack', `Revision ${last!.version} did not go through; went back to ${good.version}.`);
+    pass.event('Warning', 'RolledBack', `Revision ${last!.version} failed; rolled back to ${good.version}.`);
   } else {
     await helm.uninstall();
   }
   return (await readHistory(pass.client, pass.object)).deployed;
 }
 
-/** Installs or upgrades, and gives the revision that then stands. A failure is recorded in the status. */
+/** Installs or upgrades, and returns the revision that is deployed afterwards. A failure is recorded in the status. */
 export async function rollOut(
   job: Job,
   values: JsonObject,
@@ -82,7 +82,7 @@ export async function rollOut(
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     recordFailure(job, earlier ? 'UpgradeError' : 'InstallError', error);
-    // Stored before the rollback, so that a restart does not try the same thing again at once.
+    // The failure is stored before the rollback, so that a restart does not retry immediately.
     await pass.checkpoint();
   }
   return settle(job, await readHistory(pass.client, pass.object));

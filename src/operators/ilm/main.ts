@@ -10,7 +10,7 @@ import { registerExpiryMetrics } from './metrics';
 import { platformController } from './platform/controller';
 import { proxyController } from './proxy/controller';
 
-/** Of other people's objects it is enough to know that their name is taken, and by whom, a Pooler's Deployment aside. */
+/** For objects that are not ours, the name and owner are enough. A Pooler's Deployment is the exception. */
 function trimForeign(object: KubeObject): KubeObject {
   if (object.metadata.labels?.['app.kubernetes.io/managed-by'] === identity.manager) return object;
   if (controllerOf(object)?.kind === CNPG_POOLER.kind) return object;

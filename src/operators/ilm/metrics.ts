@@ -14,7 +14,7 @@ import { contentOfObject, textOf } from './shared/content';
 
 const OWN_AUTHORITIES = ['ca-keypair', 'admin-ca-keypair'];
 
-/** What runs out: certificates, tokens, and the time since the last backup. */
+/** Registers gauges for the expiry of certificates and tokens, and for the age of the last backup. */
 export function registerExpiryMetrics({
   metrics,
   cache,

@@ -46,7 +46,7 @@ export const monitoring: Monitoring = {
   alerts: [
     ...expiryAlerts('IlmCertificate', CERTIFICATE_EXPIRY, 'certificate'),
     {
-      // Unlike the others, it stays on when cert-manager has put a new certificate into the Secret.
+      // Unlike the other alerts, this one keeps firing after cert-manager has renewed the certificate in the Secret.
       name: 'IlmAdminCertificateExpires',
       expr: `${timeLeft(ADMIN_CERTIFICATE_EXPIRY)} < ${30 * DAY_S}`,
       for: '15m',

@@ -20,7 +20,7 @@ export interface BackupResult {
   message?: string;
 }
 
-/** What a status remembers, also after those backups have expired. */
+/** The results that the status keeps, even after those backups have expired. */
 export interface BackupHistory {
   readonly lastSuccess?: BackupResult;
   readonly lastFailure?: BackupResult;
@@ -86,7 +86,9 @@ function newest(runs: readonly BackupRun[], state: BackupRun['state']): BackupRu
   return runs.filter((run) => run.state === state).sort((a, b) => b.time - a.time)[0];
 }
 
-/** A backup expires only once a later one has succeeded, so that failing backups never use up the good ones. */
+/**
+ * A backup expires only after a later one has succeeded, so that failures never leave the user without a good backup.
+ */
 export function expiredBackups(runs: readonly BackupRun[], retentionMs: number, now: number): BackupRun[] {
   const limit = Math.min(now - retentionMs, newest(runs, 'succeeded')?.time ?? -Infinity);
   return runs.filter(({ time }) => time < limit);

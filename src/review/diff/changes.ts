@@ -13,7 +13,7 @@ import { normalizeForDiff, maskedPatch } from './patch';
 export interface Change {
   /** Such as `Deployment ilm/core`. */
   readonly object: string;
-  /** `wait` is for a kind that the cluster lacks, and `leave` for what is retained. Neither writes anything. */
+  /** `wait` means that the cluster lacks the kind, and `leave` that the object is retained. Neither writes anything. */
   readonly action: 'create' | 'update' | 'prune' | 'leave' | 'wait' | 'refused';
   /** The paths of the fields that an update changes. */
   readonly fields?: readonly string[];
@@ -24,7 +24,7 @@ export interface Change {
   readonly cause?: string;
 }
 
-/** Nothing where the two are the same. `after` is the answer to a dry run wherever there is a `before`. */
+/** Returns undefined if the two are equal. If there is a `before`, `after` is the result of a dry run. */
 export function changeBetween(before: KubeObject | undefined, after: KubeObject): Change | undefined {
   const object = displayName(after);
   if (!before) return { object, action: 'create', patch: maskedPatch(undefined, after) };

@@ -36,7 +36,7 @@ function summaryOf({ resource, differs, guards, changes }: ResourceDiff): string
   ];
 }
 
-/** The patches, and then a summary of each resource, so that the end of a long output is what matters most. */
+/** Prints the patches and then a summary of each resource, so that a long output ends with what matters most. */
 export function formatDiffs(diffs: readonly ResourceDiff[]): string {
   const patches = diffs.flatMap(({ changes }) => changes.flatMap(({ patch }) => patch ?? []));
   return [...patches, ...diffs.flatMap(summaryOf)].join('\n');

@@ -7,7 +7,7 @@ import { FINGERPRINT } from '../../kube/ssa/stamp';
 import { RESPELLABLE } from '../../kube/ssa/taken-fields';
 import { toYamlDocuments } from '../../yaml/write';
 
-/** The first tells a reader nothing, and the second can hold a copy of a Secret's data. */
+/** The first annotation is noise, and the second can hold a copy of a Secret's data. */
 const HIDDEN_ANNOTATIONS = {
   [FINGERPRINT]: null,
   [RESPELLABLE]: null,

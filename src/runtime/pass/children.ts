@@ -94,7 +94,8 @@ export class Children {
       throw isApiError(error) && !isTransient(error) ? new ApplyError(desired, error) : error;
     }
     const rival = guard(child, await informer.refresh(desired.metadata));
-    if (!rival) throw new ConnectionError(`${displayName(desired)} came and went while it was being created`);
+    if (!rival)
+      throw new ConnectionError(`${displayName(desired)} was created and deleted by someone else during the apply`);
     return this.converge(child, rival);
   }
 }

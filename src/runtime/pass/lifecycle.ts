@@ -56,8 +56,8 @@ async function cleanUp(finalizer: Finalizer<Served>, pass: RunningPass): Promise
 }
 
 async function reportPause(pass: RunningPass): Promise<Outcome> {
-  const message = `Nothing is changed or repaired. Remove the annotation ${PAUSED} to go on.`;
-  // Only a kind that has shown conditions is known to have a place for one.
+  const message = `Nothing is changed or repaired. Remove the annotation ${PAUSED} to resume.`;
+  // The condition is set only if the status already has conditions, because other kinds may have no such field.
   if (conditionsOf(pass.status).length > 0)
     pass.setCondition({
       type: 'Paused',

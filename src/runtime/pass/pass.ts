@@ -51,9 +51,12 @@ interface ConditionMethods<Table extends ConditionTable> {
 /** A conditional type, so that a function which is generic in its resource goes by the table of its constraint. */
 type ConditionMethodsOf<T> = T extends unknown ? ConditionMethods<TableOf<T>> : never;
 
-/** One look at one object. Whatever is read through it is remembered, and a change to that brings the next pass. */
+/**
+ * One reconciliation of one object. Every read through it is tracked, and a change to what was read triggers the next
+ * pass.
+ */
 export interface Pass<T extends KubeObject = KubeObject> extends Reader {
-  /** As last stored: it moves on with each `checkpoint`. */
+  /** The object as last stored. Each `checkpoint` updates it. */
   readonly object: T;
   /** When the pass began. */
   readonly now: Date;
@@ -70,7 +73,9 @@ export interface Pass<T extends KubeObject = KubeObject> extends Reader {
   apply<Child extends KubeObject>(children: readonly Child[], options?: ChildOptions): Promise<Child[]>;
   /** Deletes the children that this object controls and that this pass has not applied, and gives them back. */
   prune(options?: PruneOptions): Promise<KubeObject[]>;
-  /** Deletes this very object, never a later one of its name. One that is already going is left to go. */
+  /**
+   * Deletes this exact object, never a later one with the same name. An object that is already terminating is skipped.
+   */
   delete(object: KubeObject, options?: DeleteOptions): Promise<void>;
   /** Like the client's `patch`, but the cache has the result at once. */
   patch<Other extends KubeObject>(

@@ -30,7 +30,7 @@ export interface ManagerDependencies {
 
 /** No pass has reason to take this long, so the process counts as wedged. */
 const WEDGED_MS = 15 * 60_000;
-/** How long passes under way may go on at shutdown. The pod has ten seconds in all. */
+/** How long running passes may continue at shutdown. The pod has ten seconds in all. */
 const DRAIN_MS = 5000;
 const SYNC_POLL_MS = 100;
 
@@ -186,7 +186,7 @@ export class Manager<S extends Settings = Settings> {
 
   private unhealthy(): string | undefined {
     const wedged = this.loops.find(({ queue }) => queue.runningMs().some((ms) => ms > WEDGED_MS));
-    return wedged && `a pass of controller ${wedged.controller.declaration.name} does not end`;
+    return wedged && `a pass of controller ${wedged.controller.declaration.name} has not finished in time`;
   }
 
   private unready(): string | undefined {

@@ -142,7 +142,7 @@ describeWith(['etcd', 'kube-apiserver'], "an operator's process", () => {
 
     expect(await operator.health()).toBe('200 ok');
     skewMs = 16 * 60_000;
-    expect(await operator.health()).toBe('500 a pass of controller stuck does not end');
+    expect(await operator.health()).toBe('500 a pass of controller stuck has not finished in time');
     endPass!();
     await eventually(async () => expect(await operator.health()).toBe('200 ok'));
   });

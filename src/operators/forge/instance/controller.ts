@@ -43,7 +43,7 @@ async function reconcile(pass: InstancePass, router: Router, intervalMs: number)
 async function probe(pass: InstancePass, backend: Backend): Promise<void> {
   const { version } = await backend.ping();
   pass.setStatus({ reachable: true, serverVersion: version });
-  // The ping is answered whatever the token.
+  // Forge answers a ping without checking the token, so this request checks it.
   await backend.live.read('me/');
 }
 
@@ -52,7 +52,7 @@ function reasonFor(error: unknown): InstanceReason {
   return hasStatus(error, 401, 403) ? 'Unauthorized' : 'Unreachable';
 }
 
-/** Its users need it to delete their own objects. */
+/** Blocks deletion while resources use the instance, because they need it to delete their objects in Forge. */
 function waitForUsers(pass: InstancePass): Outcome {
   const users = SYNCED_TYPES.flatMap((type) => pass.list(type))
     .filter(({ spec }) => spec?.forgeInstance === pass.object.metadata.name)
@@ -60,7 +60,7 @@ function waitForUsers(pass: InstancePass): Outcome {
     .sort();
   if (users.length === 0) return done;
   const named = users.slice(0, USERS_NAMED).join(', ') + (users.length > USERS_NAMED ? ' and others' : '');
-  const message = `Still used by ${named}. Delete or re-route them; if they are being deleted, their conditions say what holds them.`;
+  const message = `Still used by ${named}. Delete or re-route them; if they are being deleted, their conditions say what blocks them.`;
   pass.setCondition({ type: 'Ready', status: false, reason: 'InUse', message });
   return stalled(message);
 }

@@ -14,7 +14,7 @@ export interface Failure<Reason = SyncedReason> {
   readonly retryAfterMs?: number;
 }
 
-/** These befall every resource of a backend at once, and so many Events would hold up the work on other backends. */
+/** These failures hit every resource of a backend at once, and that many Events would delay work on other backends. */
 const WITHOUT_EVENT = ['Pending', 'ResolveError', 'ForgeAPIError'];
 
 /** Any other error is the API server's or a bug, and is left to the runtime. */
@@ -24,7 +24,7 @@ export function failureOf(error: unknown): Failure {
   return { reason: 'ForgeAPIError', message: error.message, retryAfterMs: error.retryAfterMs };
 }
 
-/** Gives an outcome where no retry can help. */
+/** Reports the failure, and returns an outcome only if a retry cannot help. */
 export function reportFailure<T extends ReportsReadiness>(
   pass: Pass<T>,
   { reason, message }: Failure<ReasonOf<TableOf<T>>>,
@@ -45,7 +45,7 @@ export function reportInSync(pass: Pass<SyncedResource>): void {
   });
 }
 
-/** Whether the last pass found it in step with the spec that it has now. */
+/** Whether the last pass found the resource in sync with its current spec. */
 export function isSettled({ metadata, status }: SyncedResource): boolean {
   return status?.observedGeneration === metadata.generation && isTrue(status, 'Ready');
 }

@@ -11,7 +11,10 @@ import { endpointOf, planConnector } from './plan';
 import { type Answer, Registrar, retryDelayMs } from './registration';
 import type { Connector } from './schema';
 
-/** Acceptances, by the Connector's uid, that no status holds yet. The platform would refuse a second call. */
+/**
+ * Successful registrations that are not yet stored in a status, by the Connector's uid. The platform would reject a
+ * second call.
+ */
 type Unrecorded = Map<string, Answer>;
 
 export function connectorController(): Controller<Connector> {

@@ -24,7 +24,8 @@ export const connectorKind = defineKind({
     service: {},
   },
   ...behaviour,
-  // Degraded is no reason to give up: registration fails for as long as a platform that came with it is starting.
+  // Degraded does not end a wait, because registration fails while a platform that is deployed with it is still
+  // starting.
   readiness: { ...behaviour.readiness, failed: 'Stalled' },
   needs: (connector) => ({ inputs: [...planConnector(connector).inputs, ...authAttributeInputs(connector)] }),
   check: (connector) => [...behaviour.check(connector), ...checkPlatformUrl(connector)],

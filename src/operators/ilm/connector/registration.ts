@@ -9,9 +9,9 @@ export type Answer =
   /** `cause` holds no address and nothing from the platform's answer but its status code. */
   | { readonly accepted: false; readonly cause: string; readonly passing: boolean };
 
-/** Announces Connectors. A platform that has stopped answering gets one call at a time, and so holds one worker. */
+/** Registers Connectors. An unresponsive platform gets one call at a time, so that it occupies only one worker. */
 export class Registrar {
-  /** By origin, for as long as the last call got no answer. */
+  /** The origins whose last call got no response. */
   private readonly silent = new Map<string, 'idle' | 'being asked'>();
 
   /** For a Connector that has `spec.registration`. */

@@ -13,7 +13,7 @@ import type { Platform } from './schema';
 const INFRASTRUCTURE = 'Managed infrastructure';
 const ACCESS = 'Access';
 
-/** The reasons that `keelson install upstream` mends. */
+/** The reasons that `keelson install upstream` fixes. */
 const NO_UPSTREAM = /^(CertManager|CloudNativePG|RabbitMQ|TopologyOperator|KeycloakOperator)NotInstalled$/;
 
 function named(type: ResourceType, name: string): PartObjects {

@@ -6,21 +6,21 @@ import { conditionsOf, findCondition } from '../../../runtime/pass/conditions';
 import { hasRolledOut, rolloutOf } from '../shared/rollout';
 import { statusOf } from './live';
 
-/** Whether an object that an upstream operator runs for a Platform can be used, by the status that it gives it. */
+/** Reads the readiness of a Platform's objects from the status that their upstream operators report. */
 
 export interface Trouble {
   /** `partial` still serves, as with one of three pods down. `failed` is what its operator reports as an error. */
   readonly state: 'partial' | 'waiting' | 'failed';
-  /** Holds no count, address or secret, so that it can stand in the Platform's status. */
+  /** It contains no count, address or secret, so it is safe for the Platform's status. */
   readonly summary: string;
-  /** In its operator's words, which may hold any of those. */
+  /** The upstream operator's own message, which may contain any of those. */
   readonly detail?: string;
 }
 
 type Reported = Partial<Record<keyof Condition, string | number>>;
 
 const UNSEEN = 'its operator has not reported on it yet';
-const OUTDATED = 'its operator has not taken up the last change yet';
+const OUTDATED = 'its operator has not reconciled the last change yet';
 
 function because(state: Trouble['state'], condition: Reported | undefined): Trouble {
   if (!condition) return { state, summary: UNSEEN };
@@ -49,7 +49,7 @@ function certificate(live: KubeObject): Trouble | undefined {
   return hasFailed ? because('failed', issuing) : because('waiting', ready);
 }
 
-/** Its Certificates tell whether it works. This only adds the cause where it does not. */
+/** An Issuer's Certificates show whether it works. This only adds the cause when it does not. */
 function issuer(live: KubeObject): Trouble | undefined {
   const ready = conditionOf(live, 'Ready');
   return ready?.status === 'False' ? because('waiting', ready) : undefined;
@@ -93,7 +93,7 @@ function poolerPods(live: ObjectOf<typeof DEPLOYMENT>): Trouble | undefined {
     : { state: 'waiting', summary: 'no pod of it is ready' };
 }
 
-/** `ClusterAvailable` is no sign: it is True as soon as a pod has an address. */
+/** `ClusterAvailable` is not used, because it is True as soon as a pod has an address. */
 function broker(live: ObjectOf<typeof types.RABBITMQ_CLUSTER>): Trouble | undefined {
   const [reconciled, replicas] = [conditionOf(live, 'ReconcileSuccess'), conditionOf(live, 'AllReplicasReady')];
   if (reconciled?.status === 'False') return because('failed', reconciled);

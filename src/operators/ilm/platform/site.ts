@@ -39,7 +39,7 @@ function componentOnSite(spec: PlatformSpec, key: ComponentKey, site: Site): Jso
   return patch && key === 'provisioning' ? { deploy: patch } : patch;
 }
 
-/** The merge patch that leads from one value to another, which lacks none of its fields. */
+/** The merge patch from `before` to `after`. `after` must have every field of `before`. */
 function additions(before: unknown, after: unknown): unknown {
   if (isDeepStrictEqual(before, after)) return undefined;
   if (!isJsonObject(before) || !isJsonObject(after)) return after;
@@ -59,7 +59,7 @@ function enginesOnSite(platform: Platform, site: Site): JsonObject {
   return Object.fromEntries(patches) as JsonObject;
 }
 
-/** Whether OpenShift's routers serve an edge that is no Route. A class of another controller runs elsewhere. */
+/** Whether OpenShift's routers serve an edge that is not a Route. Another controller's class runs elsewhere. */
 function isBehindRouters(spec: PlatformSpec): boolean {
   if (spec.edge?.type === 'route' || spec.edge?.controller || spec.edge?.gatewayAPI?.parentRef) return false;
   return edgeClass(spec)?.startsWith('openshift') ?? true;

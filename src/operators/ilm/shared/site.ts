@@ -6,7 +6,10 @@ import type { Image, PodFields } from './schema';
 
 const PARTS = ['registry', 'repository', 'name'] as const;
 
-/** The first part of an image's path as a site has it. The others stay unwritten, so that they follow upgrades. */
+/**
+ * The first part of an image's path, mapped to the site's mirror. The other parts stay unset, so that they follow
+ * upgrades.
+ */
 export function movedPart(image: Image, site: Site): Image {
   const [first, ...rest] = PARTS.filter((part) => image[part]);
   if (!first) return {};

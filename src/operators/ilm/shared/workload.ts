@@ -57,12 +57,12 @@ export function disruptionBudgets(
 ): Wire<PodDisruptionBudget>[] {
   if (!budget?.enabled) return [];
   const { minAvailable, maxUnavailable } = budget;
-  // Unless the user says so, a lone pod is not kept, since its node could then never be drained.
+  // By default the budget does not protect a single pod, because its node could then never be drained.
   const usual = fewestPods > 1 ? { minAvailable: 1 } : { maxUnavailable: 1 };
   const given = minAvailable === undefined ? { maxUnavailable } : { minAvailable };
   const spec = {
     ...((minAvailable ?? maxUnavailable) === undefined ? usual : given),
-    // Otherwise pods that never turn ready use up the budget, and hold their nodes for good.
+    // Otherwise pods that never become ready use up the budget, and block node drains forever.
     unhealthyPodEvictionPolicy: 'AlwaysAllow',
     selector: { matchLabels: identity.selector },
   };

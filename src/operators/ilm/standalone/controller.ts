@@ -24,7 +24,7 @@ import type { StandaloneConditions } from './conditions';
 type Resource = CustomResource<unknown, StandaloneStatus> & Reports<StandaloneConditions>;
 type StandalonePass = Pass<Resource>;
 
-/** `proceed` takes over once the spec is sound and all that it refers to exists. */
+/** `proceed` runs once the spec is valid and everything that it refers to exists. */
 export function standaloneController<T extends Resource>(
   declaration: ControllerDeclaration<T>,
   planOf: (resource: T) => Standalone,
@@ -54,7 +54,7 @@ export function standaloneController<T extends Resource>(
 
 /** Reports a fault that ends the pass. */
 export function refuse(pass: StandalonePass, fault: Fault): Outcome {
-  // It no longer describes the inputs, and one from an earlier operator is a plain hash.
+  // The checksum no longer describes the inputs, and one from an earlier operator is an unkeyed hash.
   pass.setStatus({ configChecksum: undefined });
   reportPhase(pass, failed(fault));
   reportHealth(pass, fault);

@@ -36,12 +36,12 @@ export function assessRollout({ wanted, ready, outdated, failure }: Rollout, was
   if (ready === 0) {
     const why: Fault = {
       reason: 'WaitingForReplicas',
-      message: `${count}. If this lasts, look at their events and logs.`,
+      message: `${count}. If this lasts, check their events and logs.`,
     };
     return assessment('Deploying', why, { Available: false, Progressing: true });
   }
   if (ready !== wanted || outdated) {
-    const message = failure ? `Further pods cannot be created: ${failure}` : `The rollout goes on; ${count}.`;
+    const message = failure ? `Further pods cannot be created: ${failure}` : `The rollout is in progress; ${count}.`;
     // While earlier pods serve, Available stays as it is, with the generation that it was true for.
     const statuses = { Progressing: true, ...(!wasAvailable && { Available: false }) };
     return assessment('Updating', { reason: 'RolloutInProgress', message }, statuses);

@@ -25,7 +25,7 @@ export function backupPlanController(watchedNamespaces: readonly string[]): Cont
       const now = pass.now.getTime();
       const refusal = refuse(pass, watchedNamespaces);
       if (refusal) {
-        // No timer runs from here on, so an earlier verdict would stand for ever.
+        // A stalled plan is not requeued, so an earlier result would never be updated.
         const message = 'Backups are not checked while the plan is stalled.';
         pass.setCondition({ type: 'Healthy', status: 'Unknown', reason: 'InvalidSpec', message });
         pass.setStatus({ nextRunAt: undefined });
@@ -33,10 +33,10 @@ export function backupPlanController(watchedNamespaces: readonly string[]): Cont
       }
 
       const [provider, cron] = [providerOf(plan), parseCron(plan.spec.schedule)];
-      // Health is judged whatever fails here: that is when backups become overdue.
+      // Health is assessed even if scheduling fails, because that is when backups become overdue.
       const result = await schedule(pass, provider, cron).catch((error: unknown) => error as Error);
       const failure = typeof result === 'boolean' ? undefined : reportFailure(pass, result);
-      // The backups of someone else's schedule say nothing of this plan.
+      // Backups from a schedule that this plan does not own are ignored.
       const runs = result instanceof ForeignObjectError ? [] : provider.runs(pass);
 
       const { lastSuccess, lastFailure, healthy, overdueAt } = assess(plan, cron, runs, now);
@@ -62,7 +62,7 @@ function refuse(pass: PlanPass, watchedNamespaces: readonly string[]): Outcome |
   return stall(pass, 'NamespaceNotWatched', `Add ${namespace} to the operator's WATCH_NAMESPACE.`);
 }
 
-/** False while something that the plan needs is missing. */
+/** Returns false while something that the plan needs is missing. */
 async function schedule(pass: PlanPass, provider: Provider, cron: Cron): Promise<boolean> {
   const wait = (reason: BackupPlanReason, message: string): false => {
     setReady(pass, false, reason, `${message} The plan then starts by itself.`);
@@ -77,7 +77,7 @@ async function schedule(pass: PlanPass, provider: Provider, cron: Cron): Promise
 
   await pass.apply(provider.render(cron));
   await pass.prune();
-  // Ahead of new snapshots, for which it may free the quota.
+  // Expired snapshots are deleted first, which may free quota for new ones.
   const expired = expiredRuns(pass.object, provider.runs(pass), pass.now.getTime());
   for (const object of expired.flatMap(({ objects }) => objects)) await pass.delete(object);
   const missing = provider.missingSource?.(pass);
@@ -91,7 +91,7 @@ async function schedule(pass: PlanPass, provider: Provider, cron: Cron): Promise
   return true;
 }
 
-/** Missed runs become one. Its names come from when it was due, so a pass that is repeated adds nothing. */
+/** Missed runs collapse into one. Snapshots are named after the due time, so a repeated pass creates no duplicates. */
 async function takeDueSnapshots(pass: PlanPass, provider: Provider, cron: Cron): Promise<void> {
   const due = nextRun(cron, timeOf(pass.status.lastScheduledAt) ?? createdAt(pass.object));
   if (!provider.renderRun || due > pass.now.getTime()) return;

@@ -61,6 +61,6 @@ export function interrupted({ lastStrategy = '', lastResult = '' }: HealingState
 }
 
 export function recovered({ lastStrategy = '' }: HealingState): Decision {
-  const message = 'Recovered: It has stayed well, so its attempts are forgotten.';
+  const message = 'Recovered: It has stayed healthy, so its attempt count is reset.';
   return { reason: RECOVERED, strategy: lastStrategy, cause: 'Recovered', message };
 }

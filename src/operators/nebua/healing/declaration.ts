@@ -44,7 +44,7 @@ function healer<T extends KubeObject>(
   };
 }
 
-/** One controller for each kind that healing looks after. None may delete anything. */
+/** One controller for each kind that healing covers. None may delete anything. */
 export const HEALERS = {
   deployment: healer(DEPLOYMENT, OF_PODS, EVICTION),
   statefulSet: healer(STATEFUL_SET, OF_PODS, EVICTION),

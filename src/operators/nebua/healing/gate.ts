@@ -129,7 +129,7 @@ function unsafeNow(input: Case, action: Action): Hold | undefined {
     return { rule: 'TooFewHealthyNodes', why: `only ${healthy} of ${nodes.length} nodes would be fit for pods` };
   }
   if (cordoned && isControlPlane(cordoned) && !others.filter(isControlPlane).every(isHealthy)) {
-    return { rule: 'ControlPlaneDegraded', why: 'another control-plane node is already out' };
+    return { rule: 'ControlPlaneDegraded', why: 'another control-plane node is already unavailable' };
   }
 
   if (recentlyHealed < settings.budget) return undefined;

@@ -37,7 +37,8 @@ async function admit(pass: Pass<NebuaPolicy>, facts: PolicyFacts): Promise<void>
     const message = 'Objects are scanned but not checked at admission, which needs Kubernetes 1.30 or later.';
     return setReady(pass, false, 'WaitingForAdmissionPolicyAPI', message);
   }
-  // One after the other, so that a binding is strict last and lenient first, also where the policy is refused.
+  // The objects are applied in sequence, so that a binding is tightened last and relaxed first, even if the policy is
+  // rejected.
   const objects = renderPolicy(pass.object, facts);
   for (const object of pass.object.spec.mode === 'enforce' ? objects : objects.reverse()) await pass.apply([object]);
   if (pass.object.spec.mode === 'enforce') setReady(pass, true, 'Enforcing', 'Violations are denied.');

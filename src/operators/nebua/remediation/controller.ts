@@ -18,7 +18,7 @@ interface Result {
 
 export function remediationController(watchedNamespaces: readonly string[]): Controller<NebuaRemediation> {
   return defineController(remediationDeclaration, {
-    // In turn, so that a cordon and an uncordon of one node do not race.
+    // Remediations run one at a time, so that a cordon and an uncordon of one node do not race.
     concurrency: 1,
     async reconcile(pass) {
       if (pass.status.completedAt) return;
@@ -37,7 +37,7 @@ export function remediationController(watchedNamespaces: readonly string[]): Con
   });
 }
 
-/** A target that is missing fails for good: a restart that fires days later would surprise everyone. */
+/** A missing target fails permanently, because a restart that fires days later would be a surprise. */
 async function carryOut(pass: Pass<NebuaRemediation>, watchedNamespaces: readonly string[]): Promise<Result> {
   const { action, target } = pass.object.spec;
   const { type, done } = EFFECTS[action];

@@ -5,7 +5,7 @@ import { trustedBundle } from '../render/secrets';
 import type { PlatformSpec } from '../schema';
 import type { PlatformReason } from '../conditions';
 
-/** Which program stands in front of Kong, where it runs, and whether its word on a client's certificate counts. */
+/** Determines which proxy is in front of Kong, where it runs, and whether its client certificate header is trusted. */
 
 export type EdgeController = 'traefik' | 'nginx' | 'envoyGateway' | 'router' | 'other';
 
@@ -20,7 +20,7 @@ export interface EdgeFacts {
   readonly edgesWithoutCrds?: readonly EdgeController[];
 }
 
-/** Why certificate sign-in cannot work, in words that start with the field to set. */
+/** Why certificate sign-in cannot work. The message starts with the field to set. */
 export interface Obstacle {
   readonly reason: PlatformReason;
   readonly message: string;
@@ -29,9 +29,9 @@ export interface Obstacle {
 export interface EdgeTrust {
   /** Where the edge's pods run. Undefined where the spec does not say. */
   readonly peers?: NetworkPolicyPeer[];
-  /** The header that Kong believes. With one, only `peers` may reach Kong; they are known unless policies are off. */
+  /** The header that Kong trusts. If it is set, only `peers` may reach Kong; they are known unless policies are off. */
   readonly header?: CertificateHeader;
-  /** The edge that the operator's own objects make fill that header. */
+  /** The edge that the operator configures to set that header. */
   readonly configures?: EdgeController;
   /** Set exactly where there is no header. */
   readonly obstacle?: Obstacle;
@@ -114,7 +114,7 @@ const NO_NAMESPACE: Obstacle = {
   reason: 'EdgeNamespaceUnknown',
   message:
     "spec.networkPolicy.ingressNamespace: set it to the namespace of the edge's pods. " +
-    'Until then anyone may reach the gateway, so it believes no certificate header.',
+    'Until then anyone may reach the gateway, so it trusts no certificate header.',
 };
 
 /** The user's annotations can undo ours, and nginx then lets a caller's own header through. */
@@ -181,11 +181,11 @@ function obstacleOf({ spec, edgesWithoutCrds }: EdgeFacts): Obstacle | undefined
     const message = spec.edge?.enabled
       ? `spec.edge.controller: name the program that serves the edge, or ${OWN_EDGE}.`
       : `spec.edge.enabled: turn the edge on, or ${OWN_EDGE}.`;
-    return { reason: 'EdgeUnknown', message: `${message} Until then the gateway believes no certificate header.` };
+    return { reason: 'EdgeUnknown', message: `${message} Until then the gateway trusts no certificate header.` };
   }
   if (!edgeNamespace(spec)) return NO_NAMESPACE;
   if ((spec.gateway?.service?.type ?? 'ClusterIP') !== 'ClusterIP') {
-    const message = `spec.gateway.service.type: callers can pass the edge by and forge its header. Set ClusterIP, or ${OWN_EDGE}.`;
+    const message = `spec.gateway.service.type: callers can bypass the edge and forge its header. Set ClusterIP, or ${OWN_EDGE}.`;
     return { reason: 'GatewayPublished', message };
   }
   const obstacle = clientAuthObstacle(spec, controller);

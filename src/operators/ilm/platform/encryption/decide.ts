@@ -3,7 +3,7 @@ import { PUBLIC } from './fingerprint';
 
 /** Chooses core's key. Core cannot re-encrypt, so under another key all that it has stored is unreadable. */
 
-/** A key by its fingerprint, or why it cannot be read. */
+/** A key's fingerprint, or the reason why the key cannot be read. */
 export type Found = { readonly fingerprint: string; readonly hasStraySpace?: boolean } | { readonly missing: string };
 
 /** What is known of the key that the data was written with. */
@@ -12,9 +12,9 @@ export type History =
   | { readonly state: 'empty' }
   /** The key of the live core counts as recorded. `assumed` is for older data with neither a record nor a core. */
   | { readonly state: 'recorded' | 'assumed'; readonly fingerprint: string }
-  /** The data comes from elsewhere, and only the user knows. */
+  /** The data comes from elsewhere, so only the user knows its key. */
   | { readonly state: 'foreign' }
-  /** The Cluster or the backup cannot be looked at yet. With `isVacant`, core has nothing that it could start on. */
+  /** The Cluster or the backup cannot be read yet. `isVacant` means that core has no database to start on. */
   | { readonly state: 'unseen'; readonly isVacant: boolean };
 
 export interface Evidence {
@@ -25,7 +25,7 @@ export interface Evidence {
   readonly supplied?: { readonly ref: KeyRef; readonly found: Found };
   /** The operator's own Secret. `found` is absent where there is none. */
   readonly generated: { readonly ref: KeyRef; readonly found?: Found };
-  /** The fingerprint that the user has agreed to give up. */
+  /** The fingerprint of the key that the user has agreed to replace. */
   readonly replaces?: string;
 }
 
@@ -40,7 +40,7 @@ export interface KeyDecision {
   readonly hold?: { readonly isFault: boolean; readonly message: string };
   /** Why the key in the spec is not used. */
   readonly refusal?: string;
-  /** How the user's variable departs from the key of the data. */
+  /** How the user's variable differs from the key that encrypted the data. */
   readonly departure?: string;
 }
 
@@ -56,7 +56,9 @@ export function decideKey(evidence: Evidence): KeyDecision {
     // A pod cannot start without the Secret that it names, so this core can never run on the public key.
     if (history.isVacant && !(variable && 'missing' in variable))
       return { ref: variable ? undefined : (supplied ?? generated).ref };
-    return { hold: { isFault: false, message: 'Waiting for the database or its backup, which tells the key.' } };
+    return {
+      hold: { isFault: false, message: 'Waiting for the database or its backup, which identifies the encryption key.' },
+    };
   }
   if (variable) return byVariable(evidence, variable);
   if (supplied) return bySuppliedKey(evidence, supplied.ref, supplied.found);
@@ -66,13 +68,17 @@ export function decideKey(evidence: Evidence): KeyDecision {
   return history.state === 'empty' ? { ref, generates: true } : { record: PUBLIC };
 }
 
-/** The user's own variable always reaches core. The record stays, so that removing it again leads back. */
+/**
+ * The user's own variable always reaches core. The record is kept, so that removing the variable restores the recorded
+ * key.
+ */
 function byVariable({ history, supplied, generated, replaces }: Evidence, variable: Found): KeyDecision {
   const record = history.state === 'recorded' ? history.fingerprint : undefined;
   if ('missing' in variable) {
-    // Until that source exists, nobody knows whether the operator's key would hide one in it.
+    // Until that source exists, it is unknown whether the operator's key would shadow a key in it.
     const hasOwnKey = supplied ?? generated.found ?? (history.state === 'empty' || (record ?? PUBLIC) !== PUBLIC);
-    // A pass that went on would record a version, and a new external database would then pass for one on the public key.
+    // If the pass continued it would record a version, and a new external database would then look like one that uses
+    // the public key.
     const isFault = history.state === 'foreign';
     return { record, hold: hasOwnKey ? { isFault, message: variable.missing } : undefined };
   }

@@ -10,8 +10,8 @@ const derive = promisify<string, string, number, Buffer>(scrypt);
 const known = new Map<string, Promise<Buffer>>();
 
 /**
- * Tells keys apart in any cluster, so it cannot be keyed. It is slow instead: testing a guess against it costs far
- * more than testing it against what core has encrypted.
+ * The fingerprint must identify a key in any cluster, so it cannot be keyed. It is slow instead: testing a guess
+ * against it costs far more than testing it against core's ciphertext.
  */
 export async function fingerprintOf(key: string): Promise<string> {
   const id = sha256Of(key);

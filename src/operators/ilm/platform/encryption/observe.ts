@@ -75,7 +75,7 @@ function snapshotHistory(snapshot: KubeObject): History {
   return labels[VERSION_ANNOTATION] ? { state: 'assumed', fingerprint: PUBLIC } : { state: 'foreign' };
 }
 
-/** A new Cluster takes up the volumes that an earlier one of its name has left, and runs no initdb then. */
+/** A new Cluster adopts the volumes left by an earlier Cluster of the same name, and then skips initdb. */
 function hasOrphanedVolumes(view: PlatformView): boolean {
   return view
     .list(PERSISTENT_VOLUME_CLAIM)

@@ -7,7 +7,7 @@ import type { Platform, PlatformSpec } from '../schema';
 /** The places from which core can get the key that encrypts the secrets in its database. */
 
 export const KEY_VARIABLE = 'ENCRYPTION_KEY';
-/** Spring binds the first straight to the setting, whose default names the second. */
+/** Spring binds the first variable directly to the setting, and the setting's default reads the second. */
 export const KEY_VARIABLES = ['SECRETS_ENCRYPTION_KEY', KEY_VARIABLE];
 /** Holds the fingerprint: an annotation of the Cluster, a label of its snapshots. */
 export const KEY_RECORD = 'otilm.com/encryption-key';

@@ -19,8 +19,8 @@ export interface RenderedTopology {
 }
 
 /**
- * What the RabbitmqCluster CRD fills in. Left to it, these values would be nobody's, and would stay beside those that
- * are asked for later: a limit of 2Gi under a request of 4Gi.
+ * The defaults of the RabbitmqCluster CRD. If the CRD filled them in, no field manager would own them and they would
+ * remain beside later values, such as a limit of 2Gi under a request of 4Gi.
  */
 const DEFAULT_RESOURCES: ResourceRequirements = {
   limits: { cpu: '2000m', memory: '2Gi' },
@@ -61,8 +61,8 @@ function neverDefaulted(resources: ResourceRequirements = DEFAULT_RESOURCES): Re
 }
 
 /**
- * The start of the names of a vhost's objects. The topology operator's webhook lets no object move to another vhost, so
- * a vhost keeps the names that it has, and a new one takes none that are in use.
+ * The name prefix of a vhost's objects. The topology operator's webhook forbids moving an object to another vhost, so
+ * an existing vhost keeps its names and a new one gets unused names.
  */
 function topologyPrefix(usual: string, vhost: string, live: Facts['vhosts'] = []): string {
   const prefixOf = ({ metadata }: KubeObject): string => metadata.name.replace(/-vhost$/, '');

@@ -77,7 +77,10 @@ export function acmeIssuerRef(context: Context): IssuerRef {
   return ownAdminIssuer(context) === EDGE_ISSUER ? SECOND_ACME_ISSUER : EDGE_ISSUER;
 }
 
-/** The CA that signs the administrator's certificate, in PEM. Of the user's issuer, only what it hands out is known. */
+/**
+ * The CA that signs the administrator's certificate, in PEM. For the user's issuer, only the CA that it returns is
+ * known.
+ */
 export function adminCa(context: Context): string | undefined {
   // Both are looked up, since the names of the Secrets to read are gathered before the issuer is known.
   const [ofEdge, ofAdmin] = ['', ADMIN_PREFIX].map((prefix) => context.secret(`${prefix}ca-keypair`)?.data);

@@ -15,7 +15,7 @@ import type { Platform, PlatformSpec } from '../schema';
 import type { ImageDefault, PlatformVersion } from '../versions';
 
 export interface ObservedSecret {
-  /** Keys the checksums of its values, so that they tell nothing to someone who cannot read it. */
+  /** The key for checksums of its values, so that they reveal nothing to someone who cannot read the Secret. */
   readonly uid: string;
   readonly data: Content;
   readonly annotations?: Readonly<Record<string, string>>;
@@ -78,7 +78,7 @@ export function resourcesOf(given?: { readonly claims?: readonly unknown[] }): R
 
 export function imageOf({ spec }: Context, fallback: ImageDefault, own?: Image): Image {
   const common = spec.common?.image;
-  // Naming the usual repository, as a mirror's settings tend to, does not move an image that lives in another.
+  // Mirror settings often name the default repository. That must not move an image that is published in another one.
   const repository = common?.repository === DEFAULT_REPOSITORY ? undefined : common?.repository;
   const defaults = { registry: DEFAULT_REGISTRY, repository: DEFAULT_REPOSITORY, ...fallback };
   return resolveImage(own, { ...common, repository }, defaults);

@@ -46,7 +46,7 @@ function pooler(context: Context, cluster: Cluster): KubeObject {
   );
 }
 
-/** The image that the spec and its overrides come to, on the Debian release that wrote the data. */
+/** The image that results from the spec and its overrides, on the Debian release that wrote the data. */
 export function clusterImage(spec: PlatformSpec, existing: ExistingDatabase | undefined): ImageChoice {
   const { imageName, imageCatalogRef } = mergePatch(
     { imageName: newPostgresImage(spec) },
@@ -86,7 +86,7 @@ export function renderDatabase(context: Context): KubeObject[] {
   );
   const cluster = withKeyRecord(context, clusterUnderQuota(context, withOverrides(own, spec, 'database')));
   cluster.spec.imageName = clusterImage(spec, context.database).image;
-  // CloudNativePG's budget never lets the primary go, and a lone primary has no standby to hand over to.
+  // CloudNativePG's budget never allows evicting the primary, and a single instance has no standby to switch over to.
   if (cluster.spec.instances === 1) cluster.spec.enablePDB ??= false;
   return [cluster, ...when(hasPooler(spec), pooler(context, cluster))];
 }

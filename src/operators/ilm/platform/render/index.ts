@@ -103,7 +103,7 @@ export function renderPlatform(platform: Platform, facts: Facts): Rendered {
     adminCertificate: renderAdminCertificate(context),
     serviceMonitors: components.flatMap((key) => renderServiceMonitors(context, key)),
   };
-  // Drops unset fields, and every tie to the Platform or to the constants of this folder.
+  // The JSON round trip drops unset fields, and shares no reference with the Platform or this folder's constants.
   return JSON.parse(JSON.stringify(rendered)) as Rendered;
 }
 

@@ -6,7 +6,7 @@ import type { PlatformSpec } from '../schema';
 
 const IDENTITY = ['apiVersion', 'kind', 'metadata.name', 'metadata.namespace', 'metadata.ownerReferences'];
 
-/** What the rest of the platform is wired to. */
+/** The fields that the rest of the platform depends on. */
 const PROTECTED: Record<Infrastructure, { reason: string; paths: string[] }> = {
   database: {
     reason: 'ManagedDatabaseError',

@@ -8,7 +8,7 @@ import { issuedChain, trustedPem } from '../render/trust';
 import type { PlatformSpec } from '../schema';
 import { certificatesIn, endOf, fingerprintOf, plainFingerprint, trustedUntil } from './x509';
 
-/** Where the first administrator's certificates stand. ILM knows a user by the fingerprint of exactly one. */
+/** The state of the first administrator's certificates. ILM identifies a user by the fingerprint of exactly one. */
 
 export const REGISTRATION_CONDITION = 'RegisteredInCore';
 

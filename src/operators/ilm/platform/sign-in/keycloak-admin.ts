@@ -52,7 +52,7 @@ function earlierUrls({ attributes = {}, redirectUris = [] }: Client): string[] {
   const recorded = attributes[OWN_URLS_ATTRIBUTE];
   if (recorded) return recorded.split(LIST_SEPARATOR);
   const [callback, ...more] = redirectUris.filter((uri) => CALLBACK.test(uri));
-  // Of several, someone added some, and there is no telling which.
+  // If there are several, someone else added some, and ours cannot be identified.
   if (!callback || more.length > 0) return [];
   const origin = CALLBACK.exec(callback)![0];
   return [callback, origin, `${origin}/administrator/`];

@@ -49,7 +49,7 @@ function flapping({ readyChanges }: ObservedNode): Finding | undefined {
   return {
     cause: 'NodeFlapping',
     detail: `The node's readiness has changed ${readyChanges.length} times without settling.`,
-    advice: 'Check its kubelet, its container runtime and its way to the API server.',
+    advice: 'Check its kubelet, its container runtime and its connection to the API server.',
     since: readyChanges[0],
   };
 }
@@ -74,7 +74,7 @@ function recovered(node: Node): Finding {
   const changes = (node.status?.conditions ?? []).map(({ lastTransitionTime }) => timeOf(lastTransitionTime) ?? 0);
   return {
     cause: 'NodeRecovered',
-    detail: 'The node that healing cordoned has stayed well.',
+    detail: 'The node that healing cordoned has stayed healthy.',
     advice: `Run kubectl uncordon ${node.metadata.name}`,
     since: Math.max(createdAt(node), ...changes),
     action: { type: 'uncordonNode' },

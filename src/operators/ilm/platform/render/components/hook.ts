@@ -175,7 +175,7 @@ esac
 exit 1
 `;
 
-/** Registration happens once, so it must not be spent on a certificate that cannot sign in. */
+/** Registration happens only once, so it is skipped for a certificate that cannot sign in. */
 const WITHHELD = `#!/bin/sh
 echo "The administrator's certificate cannot sign in, so it is not registered. See the Platform's conditions." >&2
 `;

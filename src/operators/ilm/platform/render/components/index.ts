@@ -28,14 +28,17 @@ const PLANS: Record<ComponentKey, (context: Context) => ComponentPlan> = {
   provisioning: provisioningPlan,
 };
 
-// Spelled out, because server-side apply can only take away what it set, and Recreate allows neither value.
+// The values are explicit, because server-side apply removes only fields that it set, and Recreate allows neither.
 const ONE_AT_A_TIME = { type: 'RollingUpdate', rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } };
 
 function replicasOf({ spec }: Context, key: ComponentKey): number | undefined {
   return settingsOf(spec, key).autoscaling ? undefined : podRange(spec, key).min;
 }
 
-/** For a component that migrates a schema: several pods of one version roll, and anything else stops first. */
+/**
+ * For a component that migrates a schema: several pods of one version get a rolling update, and anything else stops
+ * first.
+ */
 function migrationSafeStrategy(context: Context, key: ComponentKey, template: PodTemplateSpec): DeploymentStrategy {
   const live = context.workload?.(WORKLOADS[key]);
   const { metadata, spec, status } = (live ?? {}) as Deployment;

@@ -56,7 +56,7 @@ const CONVERSIONS: Record<CertificateHeader['encoding'], string> = {
   certificate = count == 1 and (";" .. sent):match(';Cert="([^"]+)"')`,
 };
 
-/** Leaves in `target`, the header that core reads, nothing but what a believed edge has put in `source`. */
+/** Sets `target`, the header that core reads, only to what a trusted edge put in `source`. */
 export function guardCertificate(target: string, source: CertificateHeader | undefined): string {
   const names = [CERTIFICATE_HEADER, target, ...(source ? [source.name] : [])].map((name) => name.toLowerCase());
   const clear = [...new Set(names)].map((name) => `ngx.req.clear_header(${quoted(name)})\n`).join('');

@@ -69,7 +69,7 @@ export function databaseCa(platform: Platform): Mounted[] {
   return [{ volume, mount: { name, mountPath: '/etc/ilm/database-ca', readOnly: true } }];
 }
 
-/** Whether the user sets the variable by a route that the operator's own value would override. */
+/** Whether the user sets the variable in a way that the operator's own value would override. */
 function isGivenToAll({ spec, secret, configMap }: Context, variable: string): boolean {
   const { secrets = [], configMaps = [] } = spec.common?.additionalEnvFrom ?? {};
   const sources = [...secrets.map(secret), ...configMaps.map(configMap)];
@@ -84,7 +84,7 @@ export function backendEnv(context: Context): EnvVar[] {
   const { platform, version } = context;
   const database = databaseOf(platform);
   const broker = brokerOf(platform, version);
-  // An address that the user gives by a variable, as for Service Bus, yields only to `messaging.tls`.
+  // An address that the user sets through a variable, as for Service Bus, is overridden only by `messaging.tls`.
   const hasOwnUrl = !platform.spec.messaging.tls && isGivenToAll(context, 'BROKER_URL');
   const tls = knows(version, 'BROKER_URL') ? { BROKER_URL: qpidUrl(broker) } : springTlsSettings(broker);
   return [

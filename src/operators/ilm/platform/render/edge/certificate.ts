@@ -81,7 +81,7 @@ function certificate(context: Context, name: string, host: string): KubeObject {
       secretName,
       dnsNames: [host],
       issuerRef: edgeIssuer(context),
-      // Naming the default usages, or leaving them out, is a change that brings a reissue. The shim named them.
+      // Adding or removing the default usages triggers a reissue, and the ingress shim set them explicitly.
       usages: name === secretName ? SHIM_USAGES : undefined,
       ...annotatedSpec(spec),
     },

@@ -54,7 +54,7 @@ function envoyPolicy({ platform, spec }: Context): KubeObject {
   });
 }
 
-/** What has the Gateway pass on a verified certificate, and no other. */
+/** Configures the Gateway to forward verified client certificates only. */
 function clientAuth(context: Context): { objects: KubeObject[]; filters?: Rule['filters'] } {
   const { edge } = context.spec;
   const { configures, header } = edgeTrust(context);

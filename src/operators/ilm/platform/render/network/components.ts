@@ -7,7 +7,10 @@ import { type Context, when } from '../context';
 import { components, isolates, monitoring, networkPolicy, operator, tcp } from './peers';
 import { containerPort, KONG_STATUS_PORT, OPA_PORT } from '../ports';
 
-/** Who may reach the components. Core believes what its caller says about the user, so a caller can be anyone. */
+/**
+ * Restricts who may reach the components. Core trusts the identity that its caller asserts, so a caller can impersonate
+ * any user.
+ */
 
 const SAME_NAMESPACE: NetworkPolicyPeer = { podSelector: {} };
 const DNS = { ports: ['UDP', 'TCP'].flatMap((protocol) => [53, 5353].map((port) => ({ protocol, port }))) };
@@ -26,7 +29,7 @@ const CALLERS: Record<Exclude<ComponentKey, 'gateway'>, ComponentKey> = {
 /** These let any caller act, so they are never opened for the sake of metrics. */
 const UNAUTHENTICATED: readonly ComponentKey[] = ['core', 'auth', 'scheduler'];
 
-/** Whoever reaches a gateway that believes a certificate header can forge that header. */
+/** Anyone who can reach a gateway that trusts a certificate header can forge that header. */
 function gatewayCallers(context: Context): NetworkPolicyPeer[] | undefined {
   const { peers, header } = edgeTrust(context);
   return peers && [...peers, ...operator(context), ...when(!header, SAME_NAMESPACE)];
