@@ -8,6 +8,7 @@ import {
 } from '../../core/builtin-types';
 import { SUBSCRIPTION } from '../../core/foreign-types';
 import { type AnyObject, isOfType, type ResourceType } from '../../core/objects';
+import { foundationsFirst } from '../../kube/ssa/order';
 import { UPSTREAM_DATA_KINDS, type UpstreamName } from '../../upstream/catalog';
 import type { UpstreamRelease } from '../../upstream/select';
 import type { Draft } from './collect';
@@ -81,11 +82,6 @@ function readyWhenOf(
   return readiness && { type: 'condition', ...readiness };
 }
 
-/** Namespaces, then CRDs, then the rest as given. */
-function rankOf({ object }: Member): number {
-  return isOfType(object, NAMESPACE) ? 0 : isOfType(object, CRD) ? 1 : 2;
-}
-
 export function membersOf(
   { entries, upstream, replaces = upstream?.name }: Draft,
   servedBy: ServedBy,
@@ -106,5 +102,5 @@ export function membersOf(
       retain: underKeptData || isOfType(object, CRD),
     };
   });
-  return members.sort((a, b) => rankOf(a) - rankOf(b));
+  return members.sort((a, b) => foundationsFirst(a.object, b.object));
 }

@@ -18,7 +18,7 @@ function digestOf(value: unknown): string {
   return sha256Of(canonicalJson(value)).slice(0, 16);
 }
 
-/** One add-on's latest dry runs. A field that has changed hands stays so, and must not cost one at every poll. */
+/** Caches an add-on's dry runs, so that a field that another manager has taken does not cost a request at every poll. */
 export class DryRuns {
   private readonly latest = new Map<string, { inputs: string; fields: string[] }>();
 
