@@ -1,11 +1,5 @@
-export {
-  defineEnvironment,
-  type Environment,
-  fromFile,
-  install,
-  preinstalled,
-  type UnitOptions,
-} from './environment/environment';
+export type { Environment, UnitOptions } from './environment/environment';
+export { defineEnvironment, fromFile, install, preinstalled } from './environment/define';
 export type { ArgoCdOptions, FluxOptions } from './environment/gitops-options';
 export {
   CatalogSource,

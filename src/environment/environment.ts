@@ -1,10 +1,8 @@
 import type { Chart } from 'cdk8s';
 import type { AnyObject, KubeObject } from '../core/objects';
-import type { Settings } from '../core/operator/settings';
 import type { Site } from '../core/operator/site';
 import type { Operator } from '../definition/operator';
 import type { UpstreamOptions } from '../upstream/options';
-import { checkEnvironment } from './check-environment';
 import type { GitOpsOptions } from './gitops-options';
 import type { OlmOptions } from '../definition/install/olm-options';
 import type { InstallOptions } from '../definition/install/options';
@@ -54,24 +52,4 @@ export interface Environment extends Site {
   readonly existingNamespaces?: readonly string[];
   /** Flux when omitted. */
   readonly gitops?: GitOpsOptions;
-}
-
-/** Describes one environment, for `keelson synth` and `pulumi up` alike. */
-export function defineEnvironment(environment: Environment): Environment {
-  checkEnvironment(environment);
-  return environment;
-}
-
-export function install<S extends Settings>(operator: Operator<S>, options: InstallOptions<S> = {}): OperatorUse {
-  return { operator, install: options as InstallOptions };
-}
-
-/** An operator that the cluster already runs. Its resources are still checked, previewed and waited for. */
-export function preinstalled(operator: Operator): OperatorUse {
-  return { operator };
-}
-
-/** Reads objects from a file, relative to stacks/. `namespace` is given to those that have none. */
-export function fromFile(file: string, options: { readonly namespace?: string } = {}): ResourceFile {
-  return { file, ...options };
 }

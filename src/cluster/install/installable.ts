@@ -1,4 +1,5 @@
-import { type Environment, install } from '../../environment/environment';
+import type { Environment } from '../../environment/environment';
+import { install } from '../../environment/define';
 import { buildGraph } from '../../environment/graph/build';
 import type { Graph, Unit } from '../../environment/graph/types';
 import type { InstallOptions } from '../../definition/install/options';

@@ -6,9 +6,6 @@ import { mergePatch } from '../../core/json';
 import { shortenedLabel } from '../../core/names';
 import type { AnyObject } from '../../core/objects';
 import { type Operator, packageName } from '../../definition/operator';
-import type { Candidate } from '../../definition/validation/resources';
-import type { UpstreamName } from '../../upstream/catalog';
-import type { UpstreamRelease } from '../../upstream/select';
 import { readObjects } from '../../yaml/files';
 import type { OperatorUse, ResourceFile, ResourceSource, UnitOptions } from '../environment';
 import { olmObjects } from '../../constructs/olm';
@@ -17,29 +14,10 @@ import { toWireJson } from '../../constructs/plain-object';
 import { type Stack, STACKS_FOLDER } from '../stacks';
 import { TypedResource } from '../../constructs/typed-resource';
 import { groupBy } from './group';
-import { type InputUse, installInputs } from './inputs';
+import { installInputs } from './inputs';
 import { typeOf } from './known-types';
 import { replacedUpstream, withSharedGroups } from './olm';
-
-/** An object of the environment, and where it was written. */
-export interface Entry extends Candidate {
-  readonly object: AnyObject;
-  /** Whether it may be of a kind that Keelson knows nothing about. */
-  readonly anyKind?: boolean;
-}
-
-/** A unit whose place in the order is not worked out yet. */
-export interface Draft {
-  readonly name: string;
-  readonly entries: readonly Entry[];
-  readonly dependsOn?: readonly string[];
-  readonly before?: readonly string[];
-  readonly upstream?: UpstreamRelease;
-  /** The upstream operator that it has OLM install. */
-  readonly replaces?: UpstreamName;
-  /** The Secrets that its pods need, besides those that served resources name. */
-  readonly inputs?: readonly InputUse[];
-}
+import type { Draft, Entry } from './draft';
 
 interface Context {
   readonly project: string;

@@ -5,7 +5,7 @@ import { suggestion } from '../../core/suggest';
 import { packageName } from '../../definition/operator';
 import type { ValidResource } from '../../definition/validation/resources';
 import { CATALOG } from '../../upstream/catalog';
-import type { Draft, Entry } from './collect';
+import type { Draft, Entry } from './draft';
 import { groupBy } from './group';
 import { inputsOf, suppliedInput } from './inputs';
 import { definedGroupKind, groupKindOf } from './known-types';

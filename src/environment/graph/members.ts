@@ -11,7 +11,7 @@ import { type AnyObject, isOfType, type ResourceType } from '../../core/objects'
 import { foundationsFirst } from '../../kube/ssa/order';
 import { UPSTREAM_DATA_KINDS, type UpstreamName } from '../../upstream/catalog';
 import type { UpstreamRelease } from '../../upstream/select';
-import type { Draft } from './collect';
+import type { Draft } from './draft';
 import type { ServedBy } from './dependencies';
 import { inputsOf, suppliedInput, supplierOf } from './inputs';
 import { isAnyOf } from './known-types';

@@ -9,7 +9,7 @@ import { CATALOG, UPSTREAM_NAMES, type UpstreamName } from '../../upstream/catal
 import type { UpstreamRelease } from '../../upstream/select';
 import type { Environment } from '../environment';
 import { GLOBAL_NAMESPACES } from '../../definition/install/olm-options';
-import type { Draft, Entry } from './collect';
+import type { Draft, Entry } from './draft';
 import { groupBy } from './group';
 
 const NAMESPACES_UNIT = 'namespaces';

@@ -4,7 +4,7 @@ import { OPERATOR_GROUP } from '../../core/foreign-types';
 import { type AnyObject, isOfType } from '../../core/objects';
 import { CATALOG, UPSTREAM_NAMES, type UpstreamName } from '../../upstream/catalog';
 import type { Environment, UnitOptions } from '../environment';
-import type { Draft, Entry } from './collect';
+import type { Draft, Entry } from './draft';
 
 /**
  * The upstream operator that a unit installs through OLM. The unit declares that by using the name of that operator's

@@ -5,7 +5,7 @@ import type { Site } from '../../core/operator/site';
 import type { ValidResource } from '../../definition/validation/resources';
 import type { UpstreamRelease } from '../../upstream/select';
 import { objectOnSite } from '../../upstream/site';
-import type { Draft, Entry } from './collect';
+import type { Draft, Entry } from './draft';
 import { type InputUse, pullSecretInputs, suppliedInput } from './inputs';
 
 /** The units with the registry mapping and the OpenShift profile applied. `resources` are those among their objects. */

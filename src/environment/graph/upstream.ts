@@ -6,7 +6,7 @@ import { selectUpstream, upstreamName, type UpstreamRelease } from '../../upstre
 import { releaseOnSite } from '../../upstream/site';
 import { UpstreamStore } from '../../upstream/store';
 import type { Stack } from '../stacks';
-import type { Draft } from './collect';
+import type { Draft } from './draft';
 import type { ServedResource } from './types';
 
 /** The upstream operators that an object needs: as its kind says if one of ours serves it, else by its API group. */

@@ -5,7 +5,7 @@ import { findKind, type Operator } from '../../definition/operator';
 import { refuseFindings } from '../../definition/validation/report';
 import { validateResources, type ValidResource } from '../../definition/validation/resources';
 import { type Stack, STACKS_FOLDER } from '../stacks';
-import type { Entry } from './collect';
+import type { Entry } from './draft';
 import { supplierOf } from './inputs';
 import { definedGroupKind, groupKindOf, isKnownGroup, typeOf } from './known-types';
 

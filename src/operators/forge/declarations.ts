@@ -1,17 +1,17 @@
 import type { ControllerDeclaration } from '../../core/operator/access';
 import { SECRET } from '../../core/builtin-types';
 import { type KubeObject, resourceType, type ResourceType } from '../../core/objects';
-import type { Credential } from './credential/kind';
+import type { Credential } from './credential/schema';
 import { GROUP } from './identity';
-import type { ForgeInstance } from './instance/kind';
-import type { Inventory } from './inventory/kind';
-import type { JobTemplate } from './job-template/kind';
-import type { Organization } from './organization/kind';
-import type { Project } from './project/kind';
-import type { Schedule } from './schedule/kind';
+import type { ForgeInstance } from './instance/schema';
+import type { Inventory } from './inventory/schema';
+import type { JobTemplate } from './job-template/schema';
+import type { Organization } from './organization/schema';
+import type { Project } from './project/schema';
+import type { Schedule } from './schedule/schema';
 import type { SyncedResource } from './sync/kind';
-import type { Team } from './team/kind';
-import type { Workflow } from './workflow/kind';
+import type { Team } from './team/schema';
+import type { Workflow } from './workflow/schema';
 
 const API_VERSION = `${GROUP}/v1alpha1`;
 

@@ -5,7 +5,7 @@ import { Opaque } from '../sync/fields';
 import { lookUp, organizationId } from '../sync/lookup';
 import type { Mapping } from '../sync/mapping';
 import { showsInputs, typedInputs } from './inputs';
-import type { Credential } from './kind';
+import type { Credential } from './schema';
 
 export const credentialMapping: Mapping<Credential> = {
   type: CREDENTIAL,

@@ -10,7 +10,7 @@ import { declarationOf, finalizerOf, FORGE_INSTANCE, SYNCED_TYPES } from '../dec
 import { SyncRefusal } from '../sync/refusal';
 import { refuseInvalid } from '../sync/validation';
 import { failureOf, reportFailure } from '../sync/report';
-import type { ForgeInstance } from './kind';
+import type { ForgeInstance } from './schema';
 import type { Router } from './router';
 import { checkInstance } from './spec';
 

@@ -10,7 +10,7 @@ import type { ForgeSettings } from '../identity';
 import type { SyncedResource } from '../sync/kind';
 import { SyncRefusal } from '../sync/refusal';
 import { readSecret } from '../sync/secret';
-import type { ForgeInstance } from './kind';
+import type { ForgeInstance } from './schema';
 import { checkInstance, isBackendUrl, tokenKeyOf } from './spec';
 
 const DEFAULT_ROUTE = '';

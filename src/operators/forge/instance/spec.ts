@@ -1,5 +1,5 @@
 import type { FieldProblem } from '../../../definition/kind';
-import type { ForgeInstance } from './kind';
+import type { ForgeInstance } from './schema';
 
 export function isBackendUrl(url: string): boolean {
   return URL.canParse(url) && ['http:', 'https:'].includes(new URL(url).protocol);

@@ -5,7 +5,7 @@ import { findCycle } from '../sync/cycle';
 import { stored } from '../sync/fields';
 import { checkVariables } from '../sync/variables';
 import { splitHost } from './host';
-import type { Inventory } from './kind';
+import type { Inventory } from './schema';
 
 type Spec = Inventory['spec'];
 

@@ -7,7 +7,7 @@ import { partsByKey, surplusParts, syncLinks, upsertParts } from '../sync/relati
 import { parseVariables } from '../sync/variables';
 import { checkInventory } from './check';
 import { splitHost } from './host';
-import type { Inventory } from './kind';
+import type { Inventory } from './schema';
 
 type Spec = Inventory['spec'];
 type Host = NonNullable<Spec['hosts']>[number];

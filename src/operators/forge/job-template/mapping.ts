@@ -4,7 +4,7 @@ import { isUpdating } from '../project/mapping';
 import { lookUp, organizationId, type Scope } from '../sync/lookup';
 import type { Mapping } from '../sync/mapping';
 import { syncLinks } from '../sync/relations';
-import type { JobTemplate } from './kind';
+import type { JobTemplate } from './schema';
 
 export const jobTemplateMapping: Mapping<JobTemplate> = {
   type: JOB_TEMPLATE,

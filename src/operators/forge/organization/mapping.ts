@@ -1,7 +1,7 @@
 import { ORGANIZATION } from '../declarations';
 import { optionalId } from '../sync/lookup';
 import type { Mapping } from '../sync/mapping';
-import type { Organization } from './kind';
+import type { Organization } from './schema';
 
 export const organizationMapping: Mapping<Organization> = {
   type: ORGANIZATION,

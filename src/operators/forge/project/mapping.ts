@@ -3,7 +3,7 @@ import type { Row } from '../backend/api';
 import { PROJECT } from '../declarations';
 import { optionalId, organizationId } from '../sync/lookup';
 import type { Mapping } from '../sync/mapping';
-import type { Project } from './kind';
+import type { Project } from './schema';
 
 export function checkProject({ scmType, scmUrl }: Project['spec']): FieldProblem[] {
   if (scmType === 'hg')

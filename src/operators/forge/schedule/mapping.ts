@@ -3,7 +3,7 @@ import { SCHEDULE } from '../declarations';
 import { lookUp, organizationId } from '../sync/lookup';
 import type { Mapping } from '../sync/mapping';
 import { checkVariables, extraData } from '../sync/variables';
-import type { Schedule } from './kind';
+import type { Schedule } from './schema';
 import { storedRule } from './rrule';
 
 export function checkSchedule(spec: Schedule['spec']): FieldProblem[] {

@@ -4,7 +4,7 @@ import { organizationId } from '../sync/lookup';
 import type { Mapping } from '../sync/mapping';
 import { SyncRefusal } from '../sync/refusal';
 import { syncLinks } from '../sync/relations';
-import type { Team } from './kind';
+import type { Team } from './schema';
 
 export const teamMapping: Mapping<Team> = {
   type: TEAM,

@@ -3,7 +3,7 @@ import type { FieldProblem } from '../../../definition/kind';
 import { findCycle } from '../sync/cycle';
 import { stored } from '../sync/fields';
 import { checkVariables } from '../sync/variables';
-import type { Workflow } from './kind';
+import type { Workflow } from './schema';
 
 export type WorkflowNode = NonNullable<Workflow['spec']['nodes']>[number];
 

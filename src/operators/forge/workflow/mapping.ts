@@ -6,7 +6,7 @@ import type { Mapping } from '../sync/mapping';
 import { partsByKey, surplusParts, syncLinks, upsertParts } from '../sync/relations';
 import { extraData } from '../sync/variables';
 import { checkWorkflow, EDGE_TYPES, type WorkflowNode } from './graph';
-import type { Workflow } from './kind';
+import type { Workflow } from './schema';
 
 const NODES: Part = {
   collection: 'workflow_job_template_nodes',

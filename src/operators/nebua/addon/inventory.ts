@@ -5,7 +5,7 @@ import { inDeletionOrder } from '../../../kube/ssa/order';
 import { prune } from '../../../kube/ssa/prune';
 import { ADDON_LABEL } from './declaration';
 import type { Installer } from './installer';
-import { DATA_KINDS } from './manifests';
+import { DATA_KINDS } from './data-kinds';
 import type { InventoryEntry, NebuaAddon } from './schema';
 
 const PRUNE = 'platform.nebua.io/prune';

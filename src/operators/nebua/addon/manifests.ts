@@ -12,14 +12,6 @@ import { AddonRefusal } from './refusal';
 /** Keeps the inventory well inside the size of one object. */
 const MAX_OBJECTS = 2000;
 
-/** Deleting one of these can take data with it. */
-export const DATA_KINDS = [
-  'CustomResourceDefinition',
-  'PersistentVolumeClaim',
-  'PersistentVolume',
-  'Namespace',
-] as const;
-
 export interface Manifests {
   /** Each stage is applied before the next is begun. */
   readonly stages: readonly (readonly AnyObject[])[];

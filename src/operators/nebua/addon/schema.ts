@@ -5,7 +5,7 @@ import { asSet, int32, withRules } from '../../../definition/schema';
 import type { Reports } from '../../../core/conditions';
 import { duration, namespaceName, objectName } from '../shared/schema';
 import type { AddonConditions } from '../conditions';
-import { DATA_KINDS } from './manifests';
+import { DATA_KINDS } from './data-kinds';
 
 const source = withRules(
   z.object({

@@ -1,6 +1,14 @@
 import type { Container, PodTemplateSpec } from 'kubernetes-types/core/v1';
 import { GITOPS_MARKS } from '../shared/gitops';
-import type { PolicyRule } from './schema';
+
+/** The fields of a policy's rule that the built-in rules read. */
+interface RuleSettings {
+  readonly name: string;
+  readonly expression?: string;
+  readonly labels?: readonly string[];
+  readonly registries?: readonly string[];
+  readonly identities?: readonly string[];
+}
 
 /** One rule in two forms: CEL for admission, and a function for the scan. A cluster test checks that they agree. */
 export interface PodRule {
@@ -37,7 +45,7 @@ function fullImageName(image: string): string {
   return `docker.io/${image.includes('/') ? '' : 'library/'}${image}`;
 }
 
-const POD_RULES: Readonly<Record<string, (rule: PolicyRule) => PodRule>> = {
+const POD_RULES: Readonly<Record<string, (rule: RuleSettings) => PodRule>> = {
   disallowLatestTag: () => ({
     message: 'every image needs a digest, or a tag other than latest',
     ...everyImage(
@@ -89,14 +97,14 @@ const POD_RULES: Readonly<Record<string, (rule: PolicyRule) => PodRule>> = {
 
 export const BUILT_IN_RULES: readonly string[] = [...Object.keys(POD_RULES), 'gitOpsOnly'];
 
-export function builtInPodRule(rule: PolicyRule): PodRule | undefined {
+export function builtInPodRule(rule: RuleSettings): PodRule | undefined {
   return rule.expression ? undefined : POD_RULES[rule.name]?.(rule);
 }
 
 const GITOPS_GROUPS = ['system:serviceaccounts:flux-system', 'system:serviceaccounts:argocd'];
 
 /** This rule checks the requesting user rather than the object, so the scan cannot evaluate it. */
-export function gitOpsOnly({ identities = GITOPS_GROUPS }: PolicyRule): Omit<PodRule, 'allows'> {
+export function gitOpsOnly({ identities = GITOPS_GROUPS }: RuleSettings): Omit<PodRule, 'allows'> {
   const marked = GITOPS_MARKS.map(
     ({ place, key }) => `(has(oldObject.metadata.${place}) && ${literal(key)} in oldObject.metadata.${place})`,
   );
@@ -106,3 +114,6 @@ export function gitOpsOnly({ identities = GITOPS_GROUPS }: PolicyRule): Omit<Pod
     cel: `oldObject == null || !(${marked.join(' || ')}) || ${isNamed}`,
   };
 }
+
+/** How many violations of these rules a policy's status lists. */
+export const MAX_LISTED_VIOLATIONS = 100;

@@ -6,7 +6,8 @@ import { reportFailure, stallWithoutSpec } from '../shared/conditions';
 import { ownAccount } from '../shared/own-account';
 import { ADMISSION_BINDING, ADMISSION_POLICY, POD_CARRIERS, policyDeclaration } from './declaration';
 import { type PolicyFacts, renderPolicy } from './render';
-import { MAX_LISTED_VIOLATIONS, scan } from './scan';
+import { scan } from './scan';
+import { MAX_LISTED_VIOLATIONS } from './built-in';
 import type { NebuaPolicy } from './schema';
 
 /** The scan reads the cache on a timer: following every change to every pod would keep it running all the time. */

@@ -7,8 +7,6 @@ import { isActive } from '../healing/pods';
 import { builtInPodRule } from './built-in';
 import type { NebuaPolicy, Violation } from './schema';
 
-export const MAX_LISTED_VIOLATIONS = 100;
-
 function podTemplateOf(object: KubeObject): PodTemplateSpec {
   if (isOfType(object, POD)) return object;
   if (isOfType(object, CRON_JOB)) return object.spec!.jobTemplate.spec!.template;

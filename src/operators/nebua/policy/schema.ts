@@ -5,8 +5,7 @@ import { int32, keyedBy, type Rule, withRules } from '../../../definition/schema
 import type { Reports } from '../../../core/conditions';
 import { namespaceName } from '../shared/schema';
 import type { PolicyConditions } from '../conditions';
-import { BUILT_IN_RULES } from './built-in';
-import { MAX_LISTED_VIOLATIONS } from './scan';
+import { BUILT_IN_RULES, MAX_LISTED_VIOLATIONS } from './built-in';
 
 const list = (item: z.ZodString) => z.array(item).min(1).max(100).optional();
 const text = () => z.string().min(1).max(317);

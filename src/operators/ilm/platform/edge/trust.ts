@@ -4,10 +4,9 @@ import { CERTIFICATE_HEADER } from '../names';
 import { trustedBundle } from '../render/secrets';
 import type { PlatformSpec } from '../schema';
 import type { PlatformReason } from '../conditions';
+import type { EdgeController } from './types';
 
 /** Determines which proxy is in front of Kong, where it runs, and whether its client certificate header is trusted. */
-
-export type EdgeController = 'traefik' | 'nginx' | 'envoyGateway' | 'router' | 'other';
 
 export interface CertificateHeader {
   readonly name: string;

@@ -42,3 +42,5 @@ export function edgesWithoutCrds(view: Pick<View, 'isServed'>): (keyof typeof CL
   const edges = Object.keys(CLIENT_AUTH_KINDS) as (keyof typeof CLIENT_AUTH_KINDS)[];
   return edges.filter((edge) => !CLIENT_AUTH_KINDS[edge].every((type) => view.isServed(type)));
 }
+
+export type EdgeController = 'traefik' | 'nginx' | 'envoyGateway' | 'router' | 'other';

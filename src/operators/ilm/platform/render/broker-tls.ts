@@ -3,10 +3,8 @@ import { textOf } from '../../shared/content';
 import { brokerOf, type BrokerConnection } from '../connections';
 import { nameOf } from '../names';
 import { certificatesIn } from '../sign-in/x509';
-import type { Context } from './context';
+import type { ComposedSecret, Context, Mounted } from './context';
 import { authority } from './ports';
-import type { ComposedSecret } from './secrets';
-import type { Mounted } from './components/wiring';
 
 /** How ILM's Java programs verify an external broker. None of them uses core's trusted certificates for that. */
 

@@ -1,5 +1,5 @@
 import type { Deployment, StatefulSet } from 'kubernetes-types/apps/v1';
-import type { ResourceRequirements } from 'kubernetes-types/core/v1';
+import type { ResourceRequirements, Volume, VolumeMount } from 'kubernetes-types/core/v1';
 import type { Certificate } from '../../../../../imports/cert-manager';
 import type { Vhost } from '../../../../../imports/rabbitmq';
 import type { KubeObject, ResourceType, Wire } from '../../../../core/objects';
@@ -7,7 +7,7 @@ import type { Content } from '../../shared/checksum';
 import { DEFAULT_REGISTRY, DEFAULT_REPOSITORY, resolveImage } from '../../shared/image';
 import type { ComputePolicy } from '../../shared/quota';
 import type { Image } from '../../shared/schema';
-import type { EdgeController } from '../edge/trust';
+import type { EdgeController } from '../edge/types';
 import type { KeyDecision } from '../encryption/decide';
 import type { ExistingDatabase } from '../database/existing';
 import { labelsOf } from '../names';
@@ -87,4 +87,19 @@ export function imageOf({ spec }: Context, fallback: ImageDefault, own?: Image):
 /** The items, provided that the condition holds. */
 export function when<T>(condition: unknown, ...items: T[]): T[] {
   return condition ? items : [];
+}
+
+/** A Secret that the operator writes from others. It has no value while one of those is missing. */
+export interface ComposedSecret {
+  readonly name: string;
+  readonly component: string;
+  readonly key: string;
+  readonly value: string | Buffer | undefined;
+  /** Stands in for its own uid in checksums, since pods are rendered before it is first stored. */
+  readonly checksumKey: string;
+}
+
+export interface Mounted {
+  readonly volume: Volume;
+  readonly mount: VolumeMount;
 }

@@ -14,7 +14,7 @@ import { renderAdminCertificate } from './certificates';
 import type { Sources } from './components/checksums';
 import { renderCompanions, renderServiceAccounts, renderServiceMonitors, renderWorkload } from './components';
 import { renderConfigMaps, type RenderedConfigMap } from './components/config-maps';
-import type { Context, Facts } from './context';
+import type { ComposedSecret, Context, Facts } from './context';
 import { renderDatabase, renderDatabaseSchema } from './database';
 import { renderEdge } from './edge';
 import { renderInfrastructurePolicies } from './network/infrastructure';
@@ -22,7 +22,7 @@ import { renderKeycloak } from './keycloak';
 import { renderNetworkPolicies } from './network/components';
 import { renderRealmImport } from './realm';
 import { keycloakUnderQuota } from './components/resources';
-import { type ComposedSecret, composeSecrets, renderSecrets } from './secrets';
+import { composeSecrets, renderSecrets } from './secrets';
 
 export { type Facts, renderTopology };
 

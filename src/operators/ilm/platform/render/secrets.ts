@@ -7,23 +7,13 @@ import { isManaged, type KeyRef, userCaBundle } from '../features';
 import { AUTH_DB_SECRET, nameOf, OIDC_SECRET_KEY, TRUSTED_CERTIFICATES_SECRET } from '../names';
 import type { Platform, PlatformSpec } from '../schema';
 import { brokerTrustStore } from './broker-tls';
-import { type Context, header } from './context';
+import { type ComposedSecret, type Context, header } from './context';
 import { bareHost } from './ports';
 import { composesBundle, trustedPem } from './trust';
 import { DATABASE_CA_FILE } from './components/wiring';
 
 export const CONNECTION_STRING_KEY = 'connection-string';
 const NPGSQL_MODES = { prefer: 'Prefer', require: 'Require', 'verify-ca': 'VerifyCA', 'verify-full': 'VerifyFull' };
-
-/** A Secret that the operator writes from others. It has no value while one of those is missing. */
-export interface ComposedSecret {
-  readonly name: string;
-  readonly component: string;
-  readonly key: string;
-  readonly value: string | Buffer | undefined;
-  /** Stands in for its own uid in checksums, since pods are rendered before it is first stored. */
-  readonly checksumKey: string;
-}
 
 /** The CA bundle that core and auth get. */
 export function trustedBundle(spec: PlatformSpec): KeyRef | undefined {

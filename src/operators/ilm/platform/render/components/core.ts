@@ -8,7 +8,7 @@ import { brokerLogin, brokerOf } from '../../connections';
 import { adminCertificate, deployedProvisioning, isManaged, provisioningApiKey } from '../../features';
 import { CERTIFICATE_HEADER, nameOf, OIDC_SECRET_KEY } from '../../names';
 import { brokerCa } from '../broker-tls';
-import { type Context, imageOf, when } from '../context';
+import { type Context, imageOf, type Mounted, when } from '../context';
 import { coreScripts, postStartScript, SCRIPTS_FOLDER } from './hook';
 import { encryptionKeyEnv } from '../encryption';
 import { type ComponentPlan, probeTiming, scriptContainer, waitContainer } from './plan';
@@ -17,7 +17,7 @@ import { OPA_SIZE } from './resources';
 import { jsonFields, PROVISION_QUEUE, VERIFY_INSTANCE_ID } from './scripts';
 import { trustedBundle } from '../secrets';
 import { proxyExchange } from './services';
-import { backendEnv, databaseCa, keyEnv, knows, loginEnv, logLevel, type Mounted, plainEnv } from './wiring';
+import { backendEnv, databaseCa, keyEnv, knows, loginEnv, logLevel, plainEnv } from './wiring';
 
 const MONITOR_PORT = 8082;
 const POD_INDEX = fieldEnv('PLATFORM_INSTANCE_ID', "metadata.labels['apps.kubernetes.io/pod-index']");

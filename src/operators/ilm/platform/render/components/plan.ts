@@ -6,11 +6,11 @@ import { alwaysStated } from '../../../shared/quota';
 import { brokerOf } from '../../connections';
 import type { ComponentKey } from '../../names';
 import type { ImageDefault } from '../../versions';
-import { type Context, imageOf } from '../context';
+import { type Context, imageOf, type Mounted } from '../context';
 import { bareHost, serviceAddress } from '../ports';
 import { SCRIPT_SIZE } from './resources';
 import { waitScript } from './scripts';
-import { type Mounted, plainEnv } from './wiring';
+import { plainEnv } from './wiring';
 
 /** What is particular to one component's pod. */
 export interface ComponentPlan {

@@ -5,11 +5,11 @@ import { AUTH_DB_SECRET } from '../../names';
 import { proxyBrokerUrl } from '../broker-certificate';
 import { brokerCa, springTlsSettings } from '../broker-tls';
 import { FRONTEND_CONFIG } from './config-maps';
-import type { Context } from '../context';
+import type { Context, Mounted } from '../context';
 import { type ComponentPlan, httpProbes, waitContainer } from './plan';
 import { containerPort } from '../ports';
 import { CONNECTION_STRING_KEY, trustedBundle } from '../secrets';
-import { backendEnv, brokerAddressEnv, databaseCa, keyEnv, loginEnv, logLevel, type Mounted, plainEnv } from './wiring';
+import { backendEnv, brokerAddressEnv, databaseCa, keyEnv, loginEnv, logLevel, plainEnv } from './wiring';
 
 /** The pods of the components other than core and the gateway. */
 

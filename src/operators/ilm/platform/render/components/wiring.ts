@@ -1,22 +1,17 @@
-import type { EnvVar, Volume, VolumeMount } from 'kubernetes-types/core/v1';
+import type { EnvVar } from 'kubernetes-types/core/v1';
 import { configMapEnv, secretEnv } from '../../../shared/env';
 import { brokerLogin, brokerOf, type DatabaseConnection, databaseOf, type Login } from '../../connections';
 import type { KeyRef } from '../../features';
 import type { Platform } from '../../schema';
 import type { PlatformVersion } from '../../versions';
 import { qpidUrl, springTlsSettings } from '../broker-tls';
-import { type Context, when } from '../context';
+import { type Context, type Mounted, when } from '../context';
 import { authority } from '../ports';
 
 /** The variables and mounts by which pods find the database and the broker. */
 
 export const BROKER_CONFIG = { name: 'messaging-configmap', host: 'messaging.host', port: 'messaging.amqp.port' };
 export const DATABASE_CA_FILE = '/etc/ilm/database-ca/ca.crt';
-
-export interface Mounted {
-  readonly volume: Volume;
-  readonly mount: VolumeMount;
-}
 
 /** Variables with these exact values: the kubelet would otherwise expand `$(NAME)` and halve `$$`. */
 export function plainEnv(values: Record<string, string | number | boolean | undefined>): EnvVar[] {

@@ -1,0 +1,25 @@
+import type { Settings } from '../core/operator/settings';
+import type { Operator } from '../definition/operator';
+import { checkEnvironment } from './check-environment';
+import type { InstallOptions } from '../definition/install/options';
+import type { Environment, OperatorUse, ResourceFile } from './environment';
+
+/** Describes one environment, for `keelson synth` and `pulumi up` alike. */
+export function defineEnvironment(environment: Environment): Environment {
+  checkEnvironment(environment);
+  return environment;
+}
+
+export function install<S extends Settings>(operator: Operator<S>, options: InstallOptions<S> = {}): OperatorUse {
+  return { operator, install: options as InstallOptions };
+}
+
+/** An operator that the cluster already runs. Its resources are still checked, previewed and waited for. */
+export function preinstalled(operator: Operator): OperatorUse {
+  return { operator };
+}
+
+/** Reads objects from a file, relative to stacks/. `namespace` is given to those that have none. */
+export function fromFile(file: string, options: { readonly namespace?: string } = {}): ResourceFile {
+  return { file, ...options };
+}

@@ -1,0 +1,25 @@
+import type { AnyObject } from '../../core/objects';
+import type { Candidate } from '../../definition/validation/resources';
+import type { UpstreamName } from '../../upstream/catalog';
+import type { UpstreamRelease } from '../../upstream/select';
+import { type InputUse } from './inputs';
+
+/** An object of the environment, and where it was written. */
+export interface Entry extends Candidate {
+  readonly object: AnyObject;
+  /** Whether it may be of a kind that Keelson knows nothing about. */
+  readonly anyKind?: boolean;
+}
+
+/** A unit whose place in the order is not worked out yet. */
+export interface Draft {
+  readonly name: string;
+  readonly entries: readonly Entry[];
+  readonly dependsOn?: readonly string[];
+  readonly before?: readonly string[];
+  readonly upstream?: UpstreamRelease;
+  /** The upstream operator that it has OLM install. */
+  readonly replaces?: UpstreamName;
+  /** The Secrets that its pods need, besides those that served resources name. */
+  readonly inputs?: readonly InputUse[];
+}

@@ -1,0 +1,27 @@
+import { z } from 'zod';
+import type { CustomResource } from '../../../core/objects';
+import { int32 } from '../../../definition/schema';
+import { flag, organization, syncedSpec, syncedStatus, text } from '../sync/kind';
+
+export const projectSpec = syncedSpec.extend({
+  organization,
+  scmType: z
+    .enum(['git', 'hg', 'svn', 'insights', 'archive', 'manual'])
+    .default('git')
+    .describe('Where the playbooks come from. Forge does not support hg.'),
+  scmUrl: text('The address of the repository or archive. Not used by manual and insights projects.'),
+  scmBranch: text("The branch, tag or commit to check out; the repository's default when omitted."),
+  scmRefspec: text('A further git refspec to fetch.'),
+  scmCredential: text('The name, in Forge, of the credential that opens the repository.'),
+  scmClean: flag('Discards local changes before each update.'),
+  scmDeleteOnUpdate: flag('Makes a fresh checkout for each update.'),
+  scmUpdateOnLaunch: flag('Updates the checkout before a job runs.'),
+  scmUpdateCacheTimeout: int32().min(0).optional().describe('For how many seconds an update on launch stays fresh.'),
+  allowOverride: flag('Lets job templates choose another branch.'),
+  timeout: int32().min(0).optional().describe('After how many seconds an update is cancelled; 0 never cancels.'),
+  defaultEnvironment: text('The execution environment in which its playbooks run unless a template names another.'),
+});
+
+export const projectStatus = syncedStatus.extend({ scmRevision: text('The commit that Forge last checked out.') });
+
+export type Project = CustomResource<z.output<typeof projectSpec>, z.output<typeof projectStatus>>;
