@@ -1,0 +1,30 @@
+import { pinsOf } from '../../../src/upstream/lock';
+import { UPSTREAM_OPERATORS, upstreamServing } from '../../../src/upstream/catalog';
+
+test.each([
+  ['cert-manager.io/v1', 'ClusterIssuer', 'certManager'],
+  ['rabbitmq.com/v1beta1', 'RabbitmqCluster', 'rabbitMq'],
+  ['rabbitmq.com/v1beta1', 'Queue', 'rabbitMqTopology'],
+  ['cluster.x-k8s.io/v1beta1', 'Cluster', undefined],
+  ['v1', 'Secret', undefined],
+])('%s %s is served by %s', (apiVersion, kind, name) => {
+  expect(upstreamServing({ apiVersion, kind })?.name).toBe(name);
+});
+
+test('no two operators claim the same name, id or API group', () => {
+  for (const field of ['name', 'id', 'apiGroups'] as const) {
+    const claimed = UPSTREAM_OPERATORS.flatMap((operator) => operator[field]);
+    expect(claimed).toEqual([...new Set(claimed)]);
+  }
+});
+
+describe.each(UPSTREAM_OPERATORS.map((operator, index) => ({ ...operator, index })))('$name', (operator) => {
+  test('is listed after the operators that it requires', () => {
+    const required = (operator.requires ?? []).map((each) => each.operator);
+    expect(UPSTREAM_OPERATORS.slice(0, operator.index)).toEqual(expect.arrayContaining(required));
+  });
+
+  test("has its default pin in Keelson's own lock file", () => {
+    expect(operator.urls(operator.version).filter((url) => pinsOf(url, 'absent.json').length === 0)).toEqual([]);
+  });
+});
