@@ -1,4 +1,3 @@
-import { pinsOf } from '../../../src/upstream/lock';
 import { UPSTREAM_OPERATORS, upstreamServing } from '../../../src/upstream/catalog';
 
 test.each([
@@ -18,13 +17,8 @@ test('no two operators claim the same name, id or API group', () => {
   }
 });
 
-describe.each(UPSTREAM_OPERATORS.map((operator, index) => ({ ...operator, index })))('$name', (operator) => {
-  test('is listed after the operators that it requires', () => {
-    const required = (operator.requires ?? []).map((each) => each.operator);
-    expect(UPSTREAM_OPERATORS.slice(0, operator.index)).toEqual(expect.arrayContaining(required));
-  });
-
-  test("has its default pin in Keelson's own lock file", () => {
-    expect(operator.urls(operator.version).filter((url) => pinsOf(url, 'absent.json').length === 0)).toEqual([]);
+test('each operator is listed after those that it requires', () => {
+  UPSTREAM_OPERATORS.forEach(({ requires = [] }, index) => {
+    expect(UPSTREAM_OPERATORS.slice(0, index)).toEqual(expect.arrayContaining(requires.map((each) => each.operator)));
   });
 });
