@@ -3,7 +3,7 @@ import { defineKind } from '../../../definition/kind';
 import { budgetWarnings } from './warnings/budgets';
 import { checkPlatform } from './check';
 import { brokerLogin, databaseOf } from './connections';
-import { UPGRADE_HELD } from './controller/holds';
+import { UPGRADE_HELD } from './status/holds';
 import { PLATFORM } from './declaration';
 import { edgeWarnings } from './edge/checks';
 import { adminCertificate, adminPassword, frontendUrl, INFRASTRUCTURE, isManaged } from './features';

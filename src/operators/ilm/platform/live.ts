@@ -16,6 +16,9 @@ import type { Platform } from './schema';
 
 /** What exists of a Platform, as both the controller and `keelson diff` see it. */
 
+/** The part of a view that answers at once. A function that reads only this sees one state of the cluster. */
+export type Cache = Omit<View<Platform>, 'read'>;
+
 /** The facts that the controller decides. The others are observed. */
 export type Choices = Pick<
   Facts,
@@ -69,19 +72,19 @@ export async function observe(source: View<Platform>, choices: Choices): Promise
 }
 
 /** The Platform's workloads of that name, of either kind. */
-export function liveWorkloads(view: View<Platform>, name: string): Workload[] {
+export function liveWorkloads(view: Cache, name: string): Workload[] {
   return [view.get(DEPLOYMENT, name), view.get(STATEFUL_SET, name)].filter(
     (live): live is Workload =>
       live !== undefined && belongsTo(live, { owner: view.object, manager: identity.manager, retain: false }),
   );
 }
 
-export function allWorkloads(view: View<Platform>): Workload[] {
+export function allWorkloads(view: Cache): Workload[] {
   return Object.values(WORKLOADS).flatMap((name) => liveWorkloads(view, name));
 }
 
 /** The live objects of those kinds that were made for this Platform, whichever version they were made for. */
-export function managedObjects<T extends KubeObject>(view: View<Platform>, kinds: readonly ResourceType<T>[]): T[] {
+export function managedObjects<T extends KubeObject>(view: Cache, kinds: readonly ResourceType<T>[]): T[] {
   const owner = view.object;
   const isForOwner = ({ metadata: { annotations, labels } }: KubeObject): boolean =>
     annotations?.[OWNER] !== undefined || labels?.['app.kubernetes.io/instance'] === owner.metadata.name;

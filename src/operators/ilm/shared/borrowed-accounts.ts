@@ -6,7 +6,7 @@ import type { View } from '../../../core/operator/view';
  * Leaves out a ServiceAccount that the user named and that someone else has made, so that the pods use it as it is.
  * One that would need annotations stays in, and is reported as a conflict.
  */
-export function withoutBorrowedAccounts(view: View, objects: KubeObject[]): KubeObject[] {
+export function withoutBorrowedAccounts(view: Pick<View, 'object' | 'get'>, objects: KubeObject[]): KubeObject[] {
   return objects.filter((object) => {
     const { name, labels, annotations = {} } = object.metadata;
     if (!isOfType(object, SERVICE_ACCOUNT) || name === labels?.['app.kubernetes.io/name']) return true;

@@ -3,13 +3,14 @@ import { messageOf } from '../../../../core/errors';
 import type { FieldProblem } from '../../../../definition/kind';
 import { isManaged } from '../features';
 import type { PlatformSpec } from '../schema';
+import type { PlatformReason } from '../conditions';
 
 /** `database.managed.backup`, read. A field that cannot be read is absent here, and has a problem. */
 export interface BackupPolicy {
   readonly cron?: Cron;
   readonly retentionMs?: number;
   readonly beforeUpgrade: boolean;
-  readonly problems: readonly (FieldProblem & { readonly reason: string })[];
+  readonly problems: readonly (FieldProblem & { readonly reason: PlatformReason })[];
 }
 
 /** The condition that is True while an upgrade waits for its backup. */

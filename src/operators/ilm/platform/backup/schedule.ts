@@ -9,14 +9,15 @@ import { CNPG_BACKUP, CNPG_SCHEDULED_BACKUP, VOLUME_SNAPSHOT } from '../../../..
 import { formatPath } from '../../../../core/json';
 import type { KubeObject } from '../../../../core/objects';
 import { createdAt } from '../../../../core/time';
-import { type ConditionUpdate, isTrue } from '../../../../runtime/pass/conditions';
 import { ApplyError, ForeignObjectError } from '../../../../runtime/pass/errors';
-import { type Waiting, webhookSilence } from '../controller/gates';
-import { missingKind } from '../controller/prerequisites';
-import type { Run } from '../controller/run';
+import { missingKind } from '../status/prerequisites';
 import { nameOf } from '../names';
 import { UPGRADE_BACKUP_ROLE } from '../render/backups';
 import { type BackupPolicy, backupPolicyOf } from './policy';
+import { webhookWait } from '../controller/parts';
+import type { PlatformPass } from '../controller/status-writer';
+import type { PlatformState } from '../decision/observation';
+import { type Cause, type Report, soonest } from '../status/report';
 
 const CONDITION = 'BackupReady';
 const GRACE_MS = 2 * 3_600_000;
@@ -25,59 +26,58 @@ const RETRY_MS = 60_000;
 export const BACKUP_KINDS = [CNPG_SCHEDULED_BACKUP, CNPG_BACKUP, VOLUME_SNAPSHOT];
 
 /** Schedules backups, expires them and reports on them. Nothing that goes wrong here stops the platform. */
-export async function keepBackups(run: Run): Promise<void> {
-  const { pass, platform } = run;
+export async function reconcileBackups(pass: PlatformPass, state: PlatformState, isDatabaseReady: boolean): Promise<Report> {
+  const { platform, rendered } = state;
   const policy = backupPolicyOf(platform.spec);
-  const report = (verdict: Omit<ConditionUpdate, 'type'>): void => {
-    pass.setCondition({ type: CONDITION, ...verdict });
-    if (verdict.status === false) pass.event('Warning', verdict.reason, verdict.message);
-  };
   if (!policy) {
-    pass.setStatus({ backup: undefined });
-    if (!platform.spec.database.managed?.backup) return pass.removeCondition(CONDITION);
+    const fields = { backup: undefined };
+    if (!platform.spec.database.managed?.backup) return { type: CONDITION, fields };
     const message =
       'An external database is not backed up. Back it up yourself, and remove spec.database.managed.backup.';
-    return report({ status: false, reason: 'DatabaseNotManaged', message });
+    return { ...notReady({ reason: 'DatabaseNotManaged', message }), fields };
   }
 
-  const missing = missingKind(run, BACKUP_KINDS);
-  if (missing) return report({ status: false, ...missing });
+  const missing = missingKind(pass, BACKUP_KINDS);
+  if (missing) return notReady(missing);
   const name = nameOf(platform, 'database');
-  const isDue = pass.get(CNPG_SCHEDULED_BACKUP, name) || isTrue(pass.status, 'DatabaseReady');
-  const refusal = isDue ? await applyOrExplain(run, run.rendered.backupSchedule) : undefined;
-  const runs = ownRuns(run);
+  const isDue = pass.get(CNPG_SCHEDULED_BACKUP, name) || isDatabaseReady;
+  const refusal = isDue ? await applyOrExplain(pass, rendered.backupSchedule) : undefined;
+  const runs = ownRuns(pass);
 
   const schedule = pass.get(CNPG_SCHEDULED_BACKUP, name);
-  const health = schedule && assess(run, policy, runs, createdAt(schedule));
+  const health = schedule && assess(pass, policy, runs, createdAt(schedule));
+  const requeueMs = soonest(refusal?.requeueMs, health?.requeueMs);
   const [problem] = policy.problems;
   const fault = problem
     ? { reason: problem.reason, message: `${formatPath(problem.path)}: ${problem.message}` }
     : refusal;
-  if (fault) return report({ status: false, ...fault });
+  if (fault) return { ...notReady(fault), requeueMs };
   // Only now is the schedule known to be ours. Someone else's of the same name labels its backups alike.
-  if (schedule) await expire(run, policy, runs);
-  report(
-    health ?? { status: 'Unknown', reason: 'WaitingForDatabase', message: 'Backups begin once DatabaseReady is True.' },
-  );
+  if (schedule) await expire(pass, policy, runs);
+  const message = 'Backups begin once DatabaseReady is True.';
+  return health ?? { type: CONDITION, condition: { status: 'Unknown', reason: 'WaitingForDatabase', message } };
 }
 
-/** Says why an object was not accepted, where another step would fail the pass. */
-export async function applyOrExplain(run: Run, objects: KubeObject[], retain = false): Promise<Waiting | undefined> {
+function notReady(cause: Cause): Report {
+  return { type: CONDITION, condition: { ...cause, status: false }, warning: cause };
+}
+
+/** Says why an object was not accepted, instead of failing the pass. */
+export async function applyOrExplain(pass: PlatformPass, objects: KubeObject[], retain = false): Promise<Cause | undefined> {
   try {
-    await run.pass.apply(objects, { retain });
+    await pass.apply(objects, { retain });
     return undefined;
   } catch (error) {
     if (error instanceof ForeignObjectError) return { reason: 'BackupRefused', message: error.message };
-    if (!(error instanceof ApplyError)) return webhookSilence(run, error);
-    run.lookAgainIn(RETRY_MS);
+    if (!(error instanceof ApplyError)) return webhookWait(error);
     const message = `The ${error.object.kind} was refused (${error.denial ?? error.reason}). CloudNativePG must be restarted if the snapshot CRDs were installed after it.`;
-    return { reason: 'BackupRefused', message };
+    return { reason: 'BackupRefused', message, requeueMs: RETRY_MS };
   }
 }
 
 /** The backups that were taken for this Platform. Those that someone asked for by hand are not ours to expire. */
-function ownRuns({ pass, platform }: Run): BackupRun[] {
-  const name = nameOf(platform, 'database');
+function ownRuns(pass: PlatformPass): BackupRun[] {
+  const name = nameOf(pass.object, 'database');
   return (
     pass
       .list(CNPG_BACKUP)
@@ -93,26 +93,26 @@ function ownRuns({ pass, platform }: Run): BackupRun[] {
 }
 
 async function expire(
-  { pass, platform }: Run,
+  pass: PlatformPass,
   { retentionMs }: BackupPolicy,
   runs: readonly BackupRun[],
 ): Promise<void> {
   if (retentionMs === undefined) return;
-  const inUse: unknown[] = Object.values(platform.spec.database.managed?.restore ?? {});
+  const inUse: unknown[] = Object.values(pass.object.spec.database.managed?.restore ?? {});
   for (const { objects } of expiredBackups(runs, retentionMs, pass.now.getTime())) {
     if (objects.some(({ metadata }) => inUse.includes(metadata.name))) continue;
     for (const object of objects) await pass.delete(object);
   }
 }
 
+/** Records the history at once, so that it is kept even if expiring the old backups then fails. */
 function assess(
-  run: Run,
+  pass: PlatformPass,
   { cron }: BackupPolicy,
   runs: readonly BackupRun[],
   since: number,
-): Omit<ConditionUpdate, 'type'> | undefined {
+): Report | undefined {
   if (!cron) return undefined;
-  const { pass } = run;
   const now = pass.now.getTime();
   const { healthy, overdueAt, ...history } = assessBackups(
     runs,
@@ -121,6 +121,6 @@ function assess(
     now,
   );
   pass.setStatus({ backup: { ...pass.status.backup, ...history } });
-  if (overdueAt > now) run.lookAgainIn(overdueAt - now);
-  return healthy;
+  const requeueMs = overdueAt > now ? overdueAt - now : undefined;
+  return { type: CONDITION, condition: healthy, warning: healthy.status === false ? healthy : undefined, requeueMs };
 }

@@ -1,61 +1,57 @@
 import { CERTIFICATE, ISSUER } from '../../../../core/foreign-types';
-import { isOfType, type KubeObject, type ResourceType } from '../../../../core/objects';
-import { findCondition } from '../../../../runtime/pass/conditions';
+import { isOfType, type KubeObject } from '../../../../core/objects';
 import { ACME_ORDER } from '../declaration';
 import { edgeNeedsCertManager } from '../features';
 import { isOfEdge } from '../render/edge';
-import { reportCertificateSignIn } from './certificate-sign-in';
-import { awaitChildren } from './children';
-import { reportSparedSecret, takeOverShimCertificates } from './edge-certificate';
-import { awaitEdge, awaitSuppliedSecret, isEdgeApplied } from './edge-readiness';
-import { passGate, type Waiting } from './gates';
-import { missingKind } from './prerequisites';
-import type { PlatformPass, Run } from './run';
+import { awaitChildren } from '../status/children';
+import { awaitEdge, awaitSuppliedSecret, isEdgeApplied } from '../status/edge';
+import { missingKind } from '../status/prerequisites';
+import type { PlatformConditionType } from '../conditions';
+import type { Decision } from '../decision';
+import type { Cause, Part, Report } from '../status/report';
+import { takeOverShimCertificates } from './edge-certificate';
+import { reconcilePart } from './parts';
+import type { PlatformPass } from './status-writer';
 
 /** Groups that are applied whole once the cluster has all of their kinds. */
 
-function applyGroup(
-  run: Run,
-  condition: string,
-  objects: KubeObject[],
-  awaited: (live: KubeObject[]) => Waiting | undefined,
-  needed: readonly (KubeObject | ResourceType)[] = objects,
-  prepare?: (run: Run) => Promise<void>,
-): Promise<void> {
-  const gate = {
-    condition,
-    ready: { reason: 'Reconciled', message: 'Its objects are applied, and none reports trouble.' },
-  };
-  return passGate(run, gate, objects.length > 0, async () => {
-    const missing = missingKind(run, needed);
+function group(condition: PlatformConditionType): Part {
+  return { condition, ready: { reason: 'Reconciled', message: 'Its objects are applied, and none reports a problem.' } };
+}
+
+export async function applyEdge(pass: PlatformPass, { platform, desired: { edge } }: Decision): Promise<Report> {
+  const routing = edge.filter((object) => !isOfType(object, ISSUER) && !isOfType(object, CERTIFICATE));
+  const certManager = edgeNeedsCertManager(platform.spec) ? [CERTIFICATE, ISSUER] : [];
+  const noSecret = await awaitSuppliedSecret(pass);
+  return reconcilePart(group('EdgeReady'), edge.length > 0, async () => {
+    const missing = missingKind(pass, [...routing, ...certManager]);
     if (missing) return missing;
-    await prepare?.(run);
-    return awaited(await run.pass.apply(objects));
+    await takeOverShimCertificates(pass);
+    const live = await pass.apply(edge);
+    return noSecret ?? awaitEdge(live, pass.list(ACME_ORDER));
   });
 }
 
-export async function applyEdge(run: Run): Promise<void> {
-  const { edge } = run.rendered;
-  const routing = edge.filter((object) => !isOfType(object, ISSUER) && !isOfType(object, CERTIFICATE));
-  const certManager = edgeNeedsCertManager(run.platform.spec) ? [CERTIFICATE, ISSUER] : [];
-  const noSecret = await awaitSuppliedSecret(run.pass);
-  const awaited = (live: KubeObject[]) => noSecret ?? awaitEdge(live, run.pass.list(ACME_ORDER));
-  reportSparedSecret(run);
-  reportCertificateSignIn(run);
-  return applyGroup(run, 'EdgeReady', edge, awaited, [...routing, ...certManager], takeOverShimCertificates);
-}
-
 /** An earlier edge keeps serving until the one that replaces it can be applied, and no longer: it may hold the host. */
-export function standsInForEdge(pass: PlatformPass, child: KubeObject): boolean {
-  const edge = findCondition(pass.status, 'EdgeReady');
-  return isOfEdge(child) && edge?.status === 'False' && !isEdgeApplied(edge.reason);
+export function standsInForEdge({ condition }: Report, child: KubeObject): boolean {
+  return isOfEdge(child) && condition?.status === false && !isEdgeApplied(condition.reason);
 }
 
-export function applyAdminCertificate(run: Run): Promise<void> {
-  const reasons = { waiting: 'WaitingForCertificate', failed: 'CertificateFailed' };
-  return applyGroup(run, 'AdminCertReady', run.rendered.adminCertificate, (live) => awaitChildren(live, reasons));
+export function applyAdminCertificate(pass: PlatformPass, { desired }: Decision): Promise<Report> {
+  const reasons = { waiting: 'WaitingForCertificate', failed: 'CertificateFailed' } as const;
+  return applyGroup(pass, 'AdminCertReady', desired.adminCertificate, (live) => awaitChildren(live, reasons));
 }
 
-export function applyServiceMonitors(run: Run): Promise<void> {
-  return applyGroup(run, 'ServiceMonitorsReady', run.rendered.serviceMonitors, () => undefined);
+export function applyServiceMonitors(pass: PlatformPass, { desired }: Decision): Promise<Report> {
+  return applyGroup(pass, 'ServiceMonitorsReady', desired.serviceMonitors, () => undefined);
+}
+
+function applyGroup(
+  pass: PlatformPass,
+  condition: PlatformConditionType,
+  objects: KubeObject[],
+  waitsFor: (live: KubeObject[]) => Cause | undefined,
+): Promise<Report> {
+  const work = async () => missingKind(pass, objects) ?? waitsFor(await pass.apply(objects));
+  return reconcilePart(group(condition), objects.length > 0, work);
 }

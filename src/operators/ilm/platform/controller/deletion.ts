@@ -1,31 +1,10 @@
-import * as types from '../../../../core/foreign-types';
-import type { KubeObject, ResourceType } from '../../../../core/objects';
+import type { KubeObject } from '../../../../core/objects';
 import { after, done, type Outcome } from '../../../../runtime/pass/outcome';
 import { INFRASTRUCTURE, type Infrastructure, isManaged } from '../features';
 import { managedObjects } from '../live';
 import { deletePolicyOf } from './infrastructure-policies';
-import type { PlatformPass } from './run';
-
-interface Part {
-  /** Ends the reasons of its Events. */
-  readonly title: string;
-  /** Each stage needs the later ones in order to go: a queue cannot be removed from a broker that is gone. */
-  readonly stages: readonly (readonly ResourceType[])[];
-}
-
-export const PARTS: Record<Infrastructure, Part> = {
-  database: { title: 'Database', stages: [[types.CNPG_DATABASE, types.CNPG_POOLER], [types.CNPG_CLUSTER]] },
-  messaging: {
-    title: 'Messaging',
-    stages: [
-      [types.RABBITMQ_BINDING, types.RABBITMQ_PERMISSION],
-      [types.RABBITMQ_QUEUE, types.RABBITMQ_EXCHANGE, types.RABBITMQ_USER],
-      [types.RABBITMQ_VHOST],
-      [types.RABBITMQ_CLUSTER],
-    ],
-  },
-  keycloak: { title: 'Keycloak', stages: [[types.KEYCLOAK_REALM_IMPORT], [types.KEYCLOAK]] },
-};
+import type { PlatformPass } from './status-writer';
+import { MANAGED_KINDS } from '../managed-kinds';
 
 const RECHECK_MS = 30_000;
 
@@ -33,9 +12,9 @@ const RECHECK_MS = 30_000;
 export async function tearDown(pass: PlatformPass): Promise<Outcome> {
   const { spec } = pass.object;
   pass.event('Normal', 'Deleting', 'The Platform is being deleted.');
-  const awaited: KubeObject[] = [];
+  const remaining: KubeObject[] = [];
   for (const part of INFRASTRUCTURE) {
-    const { title, stages } = PARTS[part];
+    const { title, stages } = MANAGED_KINDS[part];
     const stage = stages.map((kinds) => managedObjects(pass, kinds)).find((objects) => objects.length > 0);
     const deletes = spec?.deletionPolicy === 'Delete' && isManaged(spec, part);
     if (!stage) {
@@ -43,24 +22,24 @@ export async function tearDown(pass: PlatformPass): Promise<Outcome> {
     } else if (deletes) {
       await Promise.all(stage.map((object) => pass.delete(object)));
       pass.event('Normal', `Deleted${title}`, `The objects of spec.${part} are being deleted.`);
-      awaited.push(...stage);
+      remaining.push(...stage);
     } else {
       const message = `The objects of spec.${part} are kept, with their data. A Platform of this name takes them up again.`;
       pass.event('Warning', `Retained${title}`, message);
     }
   }
-  if (awaited.length === 0) return done;
+  if (remaining.length === 0) return done;
 
-  const why = { reason: 'Deleting', message: explainWait(awaited) };
+  const why = { reason: 'Deleting', message: explainWait(remaining) } as const;
   pass.setStatus({ phase: 'Progressing' });
   pass.setCondition({ type: 'Available', status: false, ...why }, { type: 'Progressing', status: true, ...why });
   return after(RECHECK_MS);
 }
 
-function explainWait(awaited: readonly KubeObject[]): string {
+function explainWait(remaining: readonly KubeObject[]): string {
   const listed = (words: string[]): string => [...new Set(words)].sort().join(', ');
-  const wait = `Waiting for objects of these kinds to go: ${listed(awaited.map(({ kind }) => kind))}.`;
-  const finalizers = listed(awaited.flatMap(({ metadata }) => metadata.finalizers ?? []));
+  const wait = `Waiting for objects of these kinds to go: ${listed(remaining.map(({ kind }) => kind))}.`;
+  const finalizers = listed(remaining.flatMap(({ metadata }) => metadata.finalizers ?? []));
   if (!finalizers) return wait;
   return (
     `${wait} Their operator must run to release them (${finalizers}). If it or the server is gone for good, remove ` +

@@ -3,7 +3,7 @@ import { identity } from '../../identity';
 import type { Workload } from '../../shared/rollout';
 import { typeOf } from '../declaration';
 import { liveWorkloads } from '../live';
-import type { PlatformPass } from './run';
+import type { PlatformPass } from './status-writer';
 
 /**
  * An apply that drops `replicas` resets it to one, unless another manager holds the field too, and an autoscaler holds

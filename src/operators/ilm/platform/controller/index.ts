@@ -1,107 +1,66 @@
 import { type Controller, defineController } from '../../../../runtime/controller';
-import type { Outcome } from '../../../../runtime/pass/outcome';
-import { forgetUsedBackup } from '../backup/before-upgrade';
-import { refuseLaterBackup, reportRestore } from '../backup/restore';
-import { keepBackups } from '../backup/schedule';
+import { type Outcome, retry, stalled } from '../../../../runtime/pass/outcome';
+import { decide } from '../decision';
+import { observePlatform } from '../decision/observation';
+import { upgradePathOf } from '../decision/path';
 import { platformDeclaration } from '../declaration';
 import { MIGRATION_CONDITION } from '../migration/record';
-import { MigrationRefusal, routeOf } from '../migration/route';
-import { followRoute, reclaimOldVhost, reportPendingVersion } from '../migration/steps';
 import { Refusal } from '../refusal';
 import type { Platform } from '../schema';
-import { applyAdminCertificate, applyEdge, applyServiceMonitors } from './add-ons';
-import { reportAvailability, reportFailure } from './availability';
-import { reportCoreRegistration } from './core-registration';
+import { failureReports, summaryReports } from '../status/availability';
+import { registrationReports } from '../status/core-registration';
+import { type Failure, failureOf } from '../status/failures';
+import { act, decideAgain, failAs } from './act';
 import { tearDown } from './deletion';
-import { holdCoreForKey, requireEncryptionKey, settleEncryptionKey } from './encryption-key';
-import { forgetHeldUpgrades } from './engine-upgrades';
-import { failureOf } from './faults';
-import { guardRetained } from './guard-retained';
-import { convergeBroker, convergeDatabase, convergeKeycloak } from './infrastructure';
-import { applyInfrastructurePolicies } from './infrastructure-policies';
-import { reportLeftBehind } from './left-behind';
-import { type PlatformPass, Run } from './run';
-import { applyAuthDatabase, applyTrustedCertificates, requireCredentials } from './secrets';
-import { checkLogins, configureOidc, createAdministrator } from './sign-in';
-import { releaseCoreRestart, replaceStuckPods } from './stuck-pods';
-import { reportUnmet } from './unmet';
-import { applyConfiguration, applyWorkloads, prune, recordVersion, retireOtherKinds } from './workloads';
+import { type PlatformPass, StatusWriter, writeReport } from './status-writer';
+import { advanceUpgrade, reportPendingUpgrade } from './upgrade';
 
-/** A step, and the reason of Degraded when the API server refuses it for good. A step that only waits lets the next run. */
-type Step = readonly [act: (run: Run) => void | Promise<void>, failureReason?: string];
-
-const STEPS: readonly Step[] = [
-  [guardRetained],
-  [({ pass, facts }) => refuseLaterBackup(pass, facts.version)],
-  [forgetHeldUpgrades],
-  [reportLeftBehind],
-  [reportUnmet],
-  [applyInfrastructurePolicies],
-  [settleEncryptionKey],
-  [convergeDatabase, 'ManagedDatabaseError'],
-  [reportRestore],
-  [keepBackups, 'ManagedDatabaseError'],
-  [convergeBroker, 'ManagedMessagingError'],
-  [convergeKeycloak, 'ManagedKeycloakError'],
-  [requireCredentials],
-  [requireEncryptionKey],
-  [checkLogins],
-  [applyAuthDatabase, 'AuthDBSecretError'],
-  [applyTrustedCertificates, 'TrustedCertsError'],
-  [configureOidc],
-  [releaseCoreRestart],
-  [applyConfiguration],
-  [recordVersion],
-  [forgetUsedBackup],
-  [retireOtherKinds, 'WorkloadKindSwitchError'],
-  [holdCoreForKey],
-  [applyWorkloads],
-  [replaceStuckPods],
-  [applyEdge],
-  [applyAdminCertificate],
-  [applyServiceMonitors],
-  [prune, 'PruneError'],
-  [reclaimOldVhost, 'MigrationCleanupError'],
-  [createAdministrator],
-  [reportCoreRegistration],
-  [reportAvailability],
-  [reportPendingVersion],
-];
+const INTERNAL_ERROR: Failure = {
+  reason: 'InternalError',
+  message: 'The operator had an internal error. Its log has the details; please report them.',
+  retry: true,
+};
 
 export function platformController(operatorNamespace: string): Controller<Platform> {
   return defineController<Platform>(platformDeclaration, {
     reconcile: (pass) => reconcile(pass, operatorNamespace),
     finalizer: { name: 'platform.otilm.com/finalizer', cleanup: tearDown },
-    onError(pass, error) {
-      if (error instanceof MigrationRefusal) {
-        pass.setCondition({ type: MIGRATION_CONDITION, status: false, reason: error.reason, message: error.message });
-      }
-      const failure = failureOf(error, 'ApplyError');
-      const message = 'The operator met a fault of its own. Its log has the details; please report them.';
-      return reportFailure(pass, failure ?? { reason: 'InternalError', message, retry: true });
-    },
+    onError: (pass, error) => reportFailure(pass, failureOf(error, 'ApplyError') ?? INTERNAL_ERROR),
   });
 }
 
+/** Observes, decides, acts, and writes the status. */
 async function reconcile(pass: PlatformPass, operatorNamespace: string): Promise<Outcome> {
-  if (!pass.object.spec) throw new Refusal('InvalidSpec', 'There is no spec. Add one.');
-  const run = await Run.begin(pass, routeOf(pass), operatorNamespace);
-  await followRoute(run).catch(refuseUnstoredState);
-  for (const [act, failureReason = 'ApplyError'] of STEPS) {
-    try {
-      await act(run);
-    } catch (error) {
-      // Reported here, so that what the earlier steps found is kept.
-      const failure = failureOf(error, failureReason);
-      if (!failure) throw error;
-      return reportFailure(pass, failure);
-    }
+  const { object: platform, now } = pass;
+  if (!platform.spec) throw new Refusal('InvalidSpec', 'There is no spec. Add one.');
+  const path = upgradePathOf(pass);
+  const inputs = { platform, path, operatorNamespace, now, upgrade: { version: path.from } };
+  const initial = decide(await observePlatform(pass, inputs));
+
+  // Errors up to here go to `onError`, before which the runtime drops any status that could not be stored.
+  const upgrade = await failAs('MigrationStateError', advanceUpgrade(pass, initial));
+  const isUpgrading = path.by !== 'stay' || upgrade.awaitsBackup;
+  const decision = isUpgrading ? await failAs('MigrationStateError', decideAgain(pass, initial, { upgrade })) : initial;
+
+  const status = new StatusWriter(pass);
+  status.requeueIn(upgrade.requeueMs);
+  try {
+    const final = await act(pass, status, decision, upgrade);
+    status.record(...registrationReports(final));
+    status.record(...summaryReports(final, pass.status));
+  } catch (error) {
+    // Reported here, so that the conditions that were found before the failure are kept.
+    const failure = failureOf(error, 'ApplyError');
+    if (!failure) throw error;
+    return reportFailure(pass, failure);
   }
-  return run.outcome;
+  if (upgrade.pending) reportPendingUpgrade(pass, upgrade.pending);
+  return status.outcome;
 }
 
-/** Leaves the report to `onError`, which first drops the status that could not be stored. */
-function refuseUnstoredState(error: unknown): never {
-  const failure = failureOf(error, 'MigrationStateError');
-  throw failure ? new Refusal(failure.reason, failure.message, { retry: failure.retry }) : error;
+function reportFailure(pass: PlatformPass, failure: Failure): Outcome {
+  const { reason, message } = failure;
+  if (failure.holdsUpgrade) pass.setCondition({ type: MIGRATION_CONDITION, status: false, reason, message });
+  for (const report of failureReports(pass, pass.status, failure)) writeReport(pass, report);
+  return failure.retry ? retry(message) : stalled(message);
 }

@@ -3,11 +3,12 @@ import { INFRASTRUCTURE, type Infrastructure } from '../features';
 import { managedObjects } from '../live';
 import { policyNameOf } from '../render/network/infrastructure';
 import { isolates } from '../render/network/peers';
-import type { PlatformPass, Run } from './run';
+import type { Decision } from '../decision';
+import type { PlatformPass } from './status-writer';
 
 /** Runs before the servers are made, so that they are never open. They are retained, so pruning does not see them. */
-export async function applyInfrastructurePolicies({ pass, platform, rendered }: Run): Promise<void> {
-  await pass.apply(rendered.infrastructurePolicies, { retain: true });
+export async function applyInfrastructurePolicies(pass: PlatformPass, { platform, desired }: Decision): Promise<void> {
+  await pass.apply(desired.infrastructurePolicies, { retain: true });
   if (isolates(platform.spec)) return;
   for (const part of INFRASTRUCTURE) await deletePolicyOf(pass, part);
 }

@@ -3,34 +3,33 @@ import type { KubeObject } from '../../../../core/objects';
 import { createdAt, timeOf } from '../../../../core/time';
 import { findCondition } from '../../../../runtime/pass/conditions';
 import { nameOf } from '../names';
-import { awaitChildren } from './children';
-import type { Waiting } from './gates';
-import type { Run } from './run';
+import { awaitChildren } from '../status/children';
+import type { Decision } from '../decision';
+import type { Cause } from '../status/report';
+import type { PlatformPass } from './status-writer';
 
-const REASONS = { waiting: 'WaitingForKeycloak', failed: 'RealmImportFailed' };
+const REASONS = { waiting: 'WaitingForKeycloak', failed: 'RealmImportFailed' } as const;
 const SHORTEST_ATTEMPT_MS = 20_000;
 const LONGEST_ATTEMPT_MS = 15 * 60_000;
 
 /** Keycloak imports a realm only once, so an import is left as it is, unless it has failed. */
-export async function importRealm(run: Run): Promise<Waiting | undefined> {
-  const { pass, platform, rendered } = run;
+export async function importRealm(pass: PlatformPass, { platform, desired }: Decision): Promise<Cause | undefined> {
   const live = pass.get(KEYCLOAK_REALM_IMPORT, nameOf(platform, 'realmImport'));
   const outcome = live && awaitChildren([live], REASONS);
   if (live && outcome?.reason !== REASONS.failed) return outcome;
-  if (rendered.realmImport.length === 0) {
+  if (desired.realmImport.length === 0) {
     const name = platform.spec.keycloak?.managed?.realmImport?.configMapRef;
     return { reason: 'RealmImportConfigMapMissing', message: `The realm comes from ConfigMap ${name}. Create it.` };
   }
-  const applied = await pass.apply(rendered.realmImport, { retain: true });
+  const applied = await pass.apply(desired.realmImport, { retain: true });
   if (!outcome) return awaitChildren(applied, REASONS);
 
   // The Keycloak operator runs one Job for an import, so only a new import brings another. It skips a realm that exists.
-  const since = timeOf(findCondition(pass.status, 'KeycloakReady')?.lastTransitionTime) ?? Infinity;
+  const since = timeOf(findCondition(platform.status, 'KeycloakReady')?.lastTransitionTime) ?? Infinity;
   const leftMs = nextAttemptAt(applied[0]!, since) - pass.now.getTime();
-  if (leftMs > 0) run.lookAgainIn(leftMs);
-  else await pass.delete(applied[0]!);
+  if (leftMs <= 0) await pass.delete(applied[0]!);
   const log = `kubectl -n ${platform.metadata.namespace} logs job/${nameOf(platform, 'realmImport')}`;
-  return { reason: outcome.reason, message: `The realm import has failed, and will be tried again. See: ${log}` };
+  return { reason: outcome.reason, message: `The realm import has failed, and will be tried again. See: ${log}`, requeueMs: leftMs > 0 ? leftMs : undefined };
 }
 
 /** At once for a realm that has changed, and otherwise the later the longer Keycloak has not been ready. */

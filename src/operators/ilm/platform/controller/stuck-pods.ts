@@ -9,24 +9,25 @@ import { liveWorkloads } from '../live';
 import { WORKLOADS } from '../names';
 import { renderPlatform } from '../render';
 import { CONFIG_CHECKSUM, SECRETS_CHECKSUM } from '../render/components/checksums';
-import type { Run } from './run';
+import type { Decision } from '../decision';
+import type { Report } from '../status/report';
+import type { PlatformPass } from './status-writer';
 
-/** The two cases in which a pod that is not ready would never get the change that mends it. Pods are not watched. */
+/** The two cases in which a pod that is not ready would never get the change that fixes it. Pods are not watched. */
 
 const RESTART_CONDITION = 'CoreRestartWaiting';
 const POLL_MS = 15_000;
 
-function podsOf({ pass }: Run, { metadata, spec }: Workload): Promise<Wire<Pod>[]> {
+function podsOf(pass: PlatformPass, { metadata, spec }: Workload): Promise<Wire<Pod>[]> {
   const labels = Object.entries(spec!.selector.matchLabels!).map(([key, value]) => `${key}=${value}`);
   return pass.client.list(POD, { namespace: metadata.namespace, labelSelector: labels.join(',') });
 }
 
-/** A StatefulSet replaces no pod while one is not ready, even where the new template is what would mend that pod. */
-export async function replaceStuckPods(run: Run): Promise<void> {
-  const { pass, rendered } = run;
+/** A StatefulSet replaces no pod while one is not ready, even where the new template is what would fix that pod. */
+export async function replaceStuckPods(pass: PlatformPass, { rendered }: Decision): Promise<void> {
   for (const set of rendered.workloads.flatMap(({ metadata }) => liveWorkloads(pass, metadata.name))) {
     if (!isOfType(set, STATEFUL_SET) || !mayBeStuck(set)) continue;
-    const pod = stuckPodOf(set, await podsOf(run, set));
+    const pod = stuckPodOf(set, await podsOf(pass, set));
     if (!pod) continue;
     const { uid, resourceVersion, name } = pod.metadata;
     if (!(await pass.client.delete(POD, pod, { preconditions: { uid, resourceVersion } }))) continue;
@@ -55,22 +56,18 @@ export function stuckPodOf(set: Wire<StatefulSet>, pods: readonly Wire<Pod>[]): 
 }
 
 /** A core with no ready pod is not restarted for a changed Secret or ConfigMap. That ends once it cannot be migrating. */
-export async function releaseCoreRestart(run: Run): Promise<void> {
-  const { pass } = run;
+export async function checkCoreRestart(pass: PlatformPass, decision: Decision): Promise<{ report: Report; mayRestartCore?: true }> {
+  const report: Report = { type: RESTART_CONDITION };
   const [core] = liveWorkloads(pass, WORKLOADS.core);
-  if (!core || core.status?.readyReplicas || !hasNewInputs(run, core)) return pass.removeCondition(RESTART_CONDITION);
-  const pods = await podsOf(run, core);
-  if (pods.length > 0 ? !pods.some(mayBeMigrating) : core.spec?.replicas === 0) {
-    pass.removeCondition(RESTART_CONDITION);
-    return run.revise({ mayRestartCore: true });
-  }
-  run.lookAgainIn(POLL_MS);
+  if (!core || core.status?.readyReplicas || !hasNewInputs(decision, core)) return { report };
+  const pods = await podsOf(pass, core);
+  if (pods.length > 0 ? !pods.some(mayBeMigrating) : core.spec?.replicas === 0) return { report, mayRestartCore: true };
   const message =
     'Core may be migrating its schema. It restarts for a changed Secret or ConfigMap once it has started.';
-  pass.setCondition({ type: RESTART_CONDITION, status: true, reason: 'CoreStarting', message });
+  return { report: { ...report, condition: { status: true, reason: 'CoreStarting', message }, requeueMs: POLL_MS } };
 }
 
-function hasNewInputs({ platform, facts }: Run, core: Workload): boolean {
+function hasNewInputs({ platform, facts }: Decision, core: Workload): boolean {
   const { workloads } = renderPlatform(platform, { ...facts, mayRestartCore: true });
   const [running, wanted] = [core, workloads.find(({ metadata }) => metadata.name === WORKLOADS.core)].map(
     (workload) => workload?.spec?.template.metadata?.annotations,

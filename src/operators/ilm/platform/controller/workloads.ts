@@ -1,44 +1,33 @@
-import { SECRET } from '../../../../core/builtin-types';
-import { CNPG_SCHEDULED_BACKUP } from '../../../../core/foreign-types';
-import { identityOf, isOfType, type KubeObject } from '../../../../core/objects';
+import { identityOf, type KubeObject } from '../../../../core/objects';
 import { findCondition } from '../../../../runtime/pass/conditions';
-import { withoutBorrowedAccounts } from '../../shared/borrowed-accounts';
-import type { Workload } from '../../shared/rollout';
-import { backupPolicyOf } from '../backup/policy';
-import { liveWorkloads } from '../live';
 import { allObjects } from '../render';
-import type { Platform } from '../schema';
 import { standsInForEdge } from './add-ons';
 import { handOverReplicas } from './hand-over';
-import type { Run } from './run';
+import { type Decision, isKeptUnrendered } from '../decision';
+import type { Report } from '../status/report';
+import type { PlatformPass } from './status-writer';
 
 const SWITCH = 'WorkloadKindSwitch';
 
-/** The live workload of the other kind that still stands in this one's place. */
-function predecessorOf({ pass }: Run, { kind, metadata }: Workload): Workload | undefined {
-  return liveWorkloads(pass, metadata.name).find((live) => live.kind !== kind);
+export async function applySecret(pass: PlatformPass, { desired }: Decision, name: string): Promise<void> {
+  await pass.apply(desired.secrets.filter(({ metadata }) => metadata.name === name));
 }
 
 /** All that pods need before they start. */
-export async function applyConfiguration({ pass, rendered }: Run): Promise<void> {
-  await pass.apply([
-    ...rendered.secrets,
-    ...rendered.configMaps,
-    ...withoutBorrowedAccounts(pass, rendered.supporting),
-  ]);
+export async function applyConfiguration(pass: PlatformPass, { desired }: Decision): Promise<void> {
+  await pass.apply([...desired.secrets, ...desired.configMaps, ...desired.supporting]);
 }
 
 /** Pods of a newer version may migrate the database, so the way back is closed before the first one can start. */
-export async function recordVersion({ pass, facts }: Run): Promise<void> {
+export async function recordVersion(pass: PlatformPass, { facts }: Decision): Promise<void> {
   if (pass.status.observedVersion === facts.version.name) return;
   pass.setStatus({ observedVersion: facts.version.name });
   await pass.checkpoint();
 }
 
-/** Deleting in the foreground keeps the old workload in sight until its last pod has gone. */
-export async function retireOtherKinds(run: Run): Promise<void> {
-  const { pass, rendered } = run;
-  const retiring = rendered.workloads.flatMap((workload) => predecessorOf(run, workload) ?? []);
+/** Deleting in the foreground keeps the old workload visible until its last pod has gone. */
+export async function retireOtherKinds(pass: PlatformPass, { platform, held }: Decision): Promise<void> {
+  const retiring = held.predecessors;
   if (retiring.length > 0) {
     const names = retiring.map(({ kind, metadata }) => `${kind} ${metadata.name}`).join(', ');
     pass.setCondition({
@@ -49,37 +38,28 @@ export async function retireOtherKinds(run: Run): Promise<void> {
     });
     await pass.checkpoint();
     for (const workload of retiring) await pass.delete(workload, { propagationPolicy: 'Foreground' });
-  } else if (findCondition(pass.status, SWITCH)) {
+  } else if (findCondition(platform.status, SWITCH)) {
     const message = 'Every workload is of the kind that the spec names.';
     pass.setCondition({ type: SWITCH, status: false, reason: 'WorkloadKindSwitchSettled', message });
   }
 }
 
-export async function applyWorkloads(run: Run): Promise<void> {
-  const isDue = (workload: Workload): boolean =>
-    !predecessorOf(run, workload) && !run.untouched.has(workload.metadata.name);
-  const due = run.rendered.workloads.filter(isDue);
-  for (const workload of due) await handOverReplicas(run.pass, workload);
-  await run.pass.apply(due);
-}
-
-/** Whether a child is still wanted, although it cannot be rendered just now. */
-export function isKeptUnrendered({ spec }: Platform, pendingSecrets: readonly string[], child: KubeObject): boolean {
-  return (
-    (isOfType(child, SECRET) && pendingSecrets.includes(child.metadata.name)) ||
-    // A misspelt schedule must not end the backups.
-    (isOfType(child, CNPG_SCHEDULED_BACKUP) && backupPolicyOf(spec) !== undefined)
-  );
+export async function applyWorkloads(pass: PlatformPass, { desired, held }: Decision): Promise<void> {
+  const waiting = [...held.workloads, ...held.predecessors.map(({ metadata }) => metadata.name)];
+  const due = desired.workloads.filter(({ metadata }) => !waiting.includes(metadata.name));
+  for (const workload of due) await handOverReplicas(pass, workload);
+  await pass.apply(due);
 }
 
 /** What is wanted stays, also where this pass could not apply it. A workload's other kind is `retireOtherKinds`' job. */
-export async function prune({ pass, platform, rendered }: Run): Promise<void> {
+export async function prune(pass: PlatformPass, decision: Decision, edge: Report): Promise<void> {
+  const { rendered } = decision;
   const wanted = new Set(allObjects(rendered).map(identityOf));
   const workloads = new Set(rendered.workloads.map(({ metadata }) => metadata.name));
   const keep = (child: KubeObject): boolean =>
     wanted.has(identityOf(child)) ||
-    standsInForEdge(pass, child) ||
-    isKeptUnrendered(platform, rendered.pendingSecrets, child) ||
+    standsInForEdge(edge, child) ||
+    isKeptUnrendered(decision, child) ||
     (child.apiVersion === 'apps/v1' && workloads.has(child.metadata.name));
   for (const { kind, metadata } of await pass.prune({ keep })) {
     pass.event('Normal', 'Pruned', `${kind} ${metadata.name} is no longer wanted, and was deleted.`);

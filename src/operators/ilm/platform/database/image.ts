@@ -1,7 +1,7 @@
 import { parseReference } from '../../../../core/image-reference';
 import { isOlderVersion } from '../../../../core/versions';
-import type { Guard } from '../../../../definition/insight';
 import type { PlatformSpec } from '../schema';
+import type { Cause } from '../status/report';
 
 /**
  * Chooses among CloudNativePG's PostgreSQL images, whose tags read `VERSION-TYPE-DEBIAN`. A database never moves to
@@ -65,7 +65,7 @@ export function choosePostgresImage(spec: PlatformSpec, wanted?: string, present
   return parseInt(version) > RETIRED.lastMajor ? refusal : { image: `${repository}:${version}` };
 }
 
-export function distributionChange({ from, to }: NonNullable<ImageChoice['refused']>): Guard {
+export function distributionChange({ from, to }: NonNullable<ImageChoice['refused']>): Cause {
   const message =
     `The database was written on Debian ${from}, and stays there: the image that the spec names is built on ${to}, ` +
     `which may sort text differently. Set spec.database.managed.version to a version that exists on ${from}, or move ` +

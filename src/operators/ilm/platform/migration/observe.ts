@@ -1,22 +1,23 @@
 import { isTrue } from '../../../../runtime/pass/conditions';
 import { hasRolledOut, type Workload } from '../../shared/rollout';
-import type { Run } from '../controller/run';
 import { typeOf } from '../declaration';
 import { componentsOf, settingsOf } from '../features';
 import { liveWorkloads, statusOf } from '../live';
 import { type ComponentKey, VERSION_ANNOTATION, WORKLOADS } from '../names';
 import { renderTopology } from '../render';
-import type { Sight } from './machine';
-import type { OldVhost } from './old-vhost';
-import type { Route } from './route';
+import type { MigrationObservation } from './machine';
+import type { Observation } from '../decision/observation';
 
 const PRODUCERS: readonly ComponentKey[] = ['gateway', 'scheduler', 'provisioning'];
 
-/** All that the migration decides on, but for the look into the broker. */
-export function observe({ pass, platform, facts }: Run, { from, to }: Route, old: OldVhost): Sight {
+/** All that the migration decides on, except the poll of the broker. */
+export function observeMigration(
+  { live: cache, platform, facts, now, path: { from, to } }: Observation,
+  oldTopology: MigrationObservation['oldTopology'],
+): MigrationObservation {
   const components = componentsOf(platform.spec, from).map((key) => {
     const settings = settingsOf(platform.spec, key);
-    return { key, name: WORKLOADS[key], settings, live: liveWorkloads(pass, WORKLOADS[key])[0] };
+    return { key, name: WORKLOADS[key], settings, live: liveWorkloads(cache, WORKLOADS[key])[0] };
   });
   const isUpdated = (live: Workload | undefined): live is Workload =>
     live?.spec?.template.metadata?.annotations?.[VERSION_ANNOTATION] === to.name;
@@ -25,7 +26,7 @@ export function observe({ pass, platform, facts }: Run, { from, to }: Route, old
   const { vhost, topology } = renderTopology(platform, to, facts.vhosts);
 
   return {
-    now: pass.now.getTime(),
+    now: now.getTime(),
     spec: platform.spec,
     producers: components
       .filter(({ key }) => PRODUCERS.includes(key))
@@ -43,8 +44,8 @@ export function observe({ pass, platform, facts }: Run, { from, to }: Route, old
         isUpdated(live) && hasRolledOut(live) && (live.spec?.replicas !== 0 || settings.replicas === 0),
     ),
     isNewTopologyReady: [...vhost, ...topology].every((object) =>
-      isTrue(statusOf(pass.get(typeOf(object), object.metadata.name)), 'Ready'),
+      isTrue(statusOf(cache.get(typeOf(object), object.metadata.name)), 'Ready'),
     ),
-    oldTopology: old.state,
+    oldTopology,
   };
 }

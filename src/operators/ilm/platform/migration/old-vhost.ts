@@ -3,15 +3,15 @@ import type { KubeObject } from '../../../../core/objects';
 import { HttpError } from '../../../../runtime/http';
 import { readLogin } from '../../shared/content';
 import { brokerOf } from '../connections';
-import type { PlatformPass } from '../controller/run';
+import type { PlatformPass } from '../controller/status-writer';
 import { managementPrefix } from '../features';
 import { managedObjects } from '../live';
 import { brokerSecretName, nameOf } from '../names';
 import type { PlatformVersion } from '../versions';
 import { BrokerAdmin } from './broker-admin';
-import type { BrokerLook, Sight } from './machine';
+import type { BrokerObservation, MigrationObservation } from './machine';
 
-/** In the order of their deletion. Bindings go first, so that the queues are looked at once more when nothing feeds them. */
+/** In the order of their deletion. Bindings go first, so that the queues are polled once more when nothing feeds them. */
 const CONTENTS = [types.RABBITMQ_BINDING, types.RABBITMQ_QUEUE, types.RABBITMQ_EXCHANGE, types.RABBITMQ_PERMISSION];
 
 /** The virtual host that a migration leaves: in the broker, and as the topology operator's objects. */
@@ -25,14 +25,14 @@ export class OldVhost {
     this.name = brokerOf(pass.object, version).vhost;
   }
 
-  get state(): Sight['oldTopology'] {
+  get state(): MigrationObservation['oldTopology'] {
     const vhosts = this.vhosts();
     if (vhosts.length === 0) return 'gone';
     return vhosts.every(({ metadata }) => metadata.deletionTimestamp) ? 'going' : 'present';
   }
 
-  look(): Promise<BrokerLook> {
-    return this.ask(async (admin) => {
+  poll(): Promise<BrokerObservation> {
+    return this.call(async (admin) => {
       const { length: connections } = await admin.connections(this.name);
       return { connections, queued: await admin.queuedMessages(this.name) };
     });
@@ -40,7 +40,7 @@ export class OldVhost {
 
   /** Deleting the virtual host closes them too, so a broker that does not answer holds nothing up. */
   async disconnect(): Promise<void> {
-    await this.ask((admin) => admin.closeConnections(this.name));
+    await this.call((admin) => admin.closeConnections(this.name));
   }
 
   /** One kind at a time, each once the one before has gone. */
@@ -58,14 +58,14 @@ export class OldVhost {
     return managedObjects(this.pass, [types.RABBITMQ_VHOST]).filter(({ spec }) => spec.name === this.name);
   }
 
-  private async ask<T>(question: (admin: BrokerAdmin) => Promise<T>): Promise<T | { error: string }> {
+  private async call<T>(request: (admin: BrokerAdmin) => Promise<T>): Promise<T | { error: string }> {
     const { object: platform, signal } = this.pass;
     const secretName = brokerSecretName(platform, 'administrator');
     const login = await readLogin(this.pass, secretName);
     if (!login) return { error: `Secret ${secretName} holds no login` };
     const url = `http://${nameOf(platform, 'broker')}.${platform.metadata.namespace}.svc:15672${managementPrefix(platform.spec)}`;
     try {
-      return await question(new BrokerAdmin({ url, ...login, signal }));
+      return await request(new BrokerAdmin({ url, ...login, signal }));
     } catch (error) {
       if (error instanceof HttpError) return { error: error.message };
       throw error;

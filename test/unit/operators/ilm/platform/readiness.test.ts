@@ -1,9 +1,9 @@
 import { DEPLOYMENT } from '../../../../../src/core/builtin-types';
 import * as types from '../../../../../src/core/foreign-types';
-import { awaitChildren, firstObstacle } from '../../../../../src/operators/ilm/platform/controller/children';
-import { awaitEdge, awaitSuppliedSecret } from '../../../../../src/operators/ilm/platform/controller/edge-readiness';
+import { awaitChildren, firstObstacle } from '../../../../../src/operators/ilm/platform/status/children';
+import { awaitEdge, awaitSuppliedSecret } from '../../../../../src/operators/ilm/platform/status/edge';
 import { nextAttemptAt } from '../../../../../src/operators/ilm/platform/controller/realm-import';
-import { failuresExpectedUntil } from '../../../../../src/operators/ilm/platform/controller/topology-readiness';
+import { failuresExpectedUntil } from '../../../../../src/operators/ilm/platform/status/topology';
 import { OWN_GATEWAY } from '../../../../../src/operators/ilm/platform/names';
 import { troubleOf, verdictOf } from '../../../../../src/operators/ilm/platform/readiness';
 

@@ -1,8 +1,8 @@
 import { ApiError } from '../../../../../../src/kube/errors';
-import { assessComponents } from '../../../../../../src/operators/ilm/platform/controller/availability';
-import { failureOf } from '../../../../../../src/operators/ilm/platform/controller/faults';
-import { passGate } from '../../../../../../src/operators/ilm/platform/controller/gates';
-import { chooseVersion, refuseRival } from '../../../../../../src/operators/ilm/platform/controller/guards';
+import { assessComponents } from '../../../../../../src/operators/ilm/platform/status/availability';
+import { failureOf } from '../../../../../../src/operators/ilm/platform/status/failures';
+import { passGate } from '../../../../../../src/operators/ilm/platform/controller/parts';
+import { chooseVersion, refuseRival } from '../../../../../../src/operators/ilm/platform/guards/version';
 import { majorUpgrade } from '../../../../../../src/operators/ilm/platform/engines';
 import { ApplyError } from '../../../../../../src/runtime/pass/errors';
 

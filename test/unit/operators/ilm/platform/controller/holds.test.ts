@@ -1,9 +1,9 @@
 import { SECRET } from '../../../../../../src/core/builtin-types';
 import { ApiError, isTransient } from '../../../../../../src/kube/errors';
-import { assessComponents } from '../../../../../../src/operators/ilm/platform/controller/availability';
-import { unmetConditions } from '../../../../../../src/operators/ilm/platform/controller/awaited';
-import { failureOf } from '../../../../../../src/operators/ilm/platform/controller/faults';
-import { isHold } from '../../../../../../src/operators/ilm/platform/controller/holds';
+import { assessComponents } from '../../../../../../src/operators/ilm/platform/status/availability';
+import { unmetConditions } from '../../../../../../src/operators/ilm/platform/status/required-conditions';
+import { failureOf } from '../../../../../../src/operators/ilm/platform/status/failures';
+import { isHold } from '../../../../../../src/operators/ilm/platform/status/holds';
 import { mayBeMigrating, stuckPodOf } from '../../../../../../src/operators/ilm/platform/controller/stuck-pods';
 import { readingOnce } from '../../../../../../src/operators/ilm/platform/live';
 import { ApplyError } from '../../../../../../src/runtime/pass/errors';

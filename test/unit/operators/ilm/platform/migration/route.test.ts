@@ -1,6 +1,6 @@
-import { foresee } from '../../../../../../src/operators/ilm/platform/migration/foresee';
+import { foresee } from '../../../../../../src/operators/ilm/platform/guards/upgrade';
 import { begin } from '../../../../../../src/operators/ilm/platform/migration/machine';
-import { chooseRoute } from '../../../../../../src/operators/ilm/platform/migration/route';
+import { chooseRoute } from '../../../../../../src/operators/ilm/platform/migration/upgrade-path';
 import { MANAGED_BROKER, MANAGED_DATABASE, platformWith, preview } from '../../../../../support/ilm/platforms';
 
 const at = (version: string | null, ...patches: object[]) => [MANAGED_BROKER, { version }, ...patches];

@@ -4,7 +4,7 @@ import { loadStack, stackNames } from '../../../../../../src/environment/stacks'
 import { PACKAGE_ROOT } from '../../../../../../src/definition/package';
 import { admit } from '../../../../../../src/definition/validation/admit';
 import { standingOf } from '../../../../../../src/operators/ilm/platform/sign-in/administrator';
-import { reportAdminCertificate } from '../../../../../../src/operators/ilm/platform/controller/admin-certificate';
+import { reportAdminCertificate } from '../../../../../../src/operators/ilm/platform/status/admin-certificate';
 import { checkLogins } from '../../../../../../src/operators/ilm/platform/controller/sign-in';
 import { edgeTrust } from '../../../../../../src/operators/ilm/platform/edge/trust';
 import * as features from '../../../../../../src/operators/ilm/platform/features';

@@ -1,4 +1,4 @@
-import { requireCredentials } from '../../../../../../src/operators/ilm/platform/controller/secrets';
+import { requireCredentials } from '../../../../../../src/operators/ilm/platform/guards/secrets';
 import { transportWarnings } from '../../../../../../src/operators/ilm/platform/warnings/transport';
 import * as given from '../../../../../support/ilm/platforms';
 import { issueCertificate } from '../../../../../support/upstream-operators/x509';

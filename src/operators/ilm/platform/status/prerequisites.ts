@@ -1,10 +1,11 @@
 import { groupOf, type KubeObject, type ResourceType } from '../../../../core/objects';
 import { typeOf } from '../declaration';
-import type { Waiting } from './gates';
-import type { Run } from './run';
+import type { PlatformReason } from '../conditions';
+import type { Cache } from '../live';
+import type { Cause } from './report';
 
 /** By kind or else by API group: the reason while it is missing, and what brings it. */
-const PREREQUISITES: Record<string, [reason: string, name: string]> = {
+const PREREQUISITES: Record<string, [reason: PlatformReason, name: string]> = {
   'cert-manager.io': ['CertManagerNotInstalled', 'cert-manager'],
   'postgresql.cnpg.io': ['CloudNativePGNotInstalled', 'CloudNativePG'],
   RabbitmqCluster: ['RabbitMQNotInstalled', 'the RabbitMQ Cluster Operator'],
@@ -16,9 +17,9 @@ const PREREQUISITES: Record<string, [reason: string, name: string]> = {
   'monitoring.coreos.com': ['PrometheusOperatorNotInstalled', 'the Prometheus operator'],
 };
 
-/** Why the first of these kinds that the cluster lacks is waited for. */
-export function missingKind({ pass }: Run, needed: readonly (KubeObject | ResourceType)[]): Waiting | undefined {
-  const missing = needed.find((each) => !pass.isServed('plural' in each ? each : typeOf(each)));
+/** Names the first of these kinds that the cluster lacks, and what to install. */
+export function missingKind(live: Cache, needed: readonly (KubeObject | ResourceType)[]): Cause | undefined {
+  const missing = needed.find((each) => !live.isServed('plural' in each ? each : typeOf(each)));
   if (!missing) return undefined;
   const [reason, name] = PREREQUISITES[missing.kind] ?? PREREQUISITES[groupOf(missing.apiVersion)]!;
   return {

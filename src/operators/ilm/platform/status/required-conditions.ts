@@ -1,8 +1,9 @@
 import type { Condition } from '../../../../core/objects';
 import { findCondition } from '../../../../runtime/pass/conditions';
+import type { PlatformConditionType } from '../conditions';
 
 /** The conditions that Available waits for. Each exists only while its feature is on. */
-const AWAITED_CONDITIONS = [
+const REQUIRED_CONDITIONS: readonly PlatformConditionType[] = [
   'DatabaseReady',
   'MessagingReady',
   'KeycloakReady',
@@ -20,7 +21,7 @@ export const ACME_WAIT = 'WaitingForAcme';
 export const PARTLY_READY = 'PartlyReady';
 
 export function unmetConditions(status: unknown): Condition[] {
-  return AWAITED_CONDITIONS.flatMap((type) => findCondition(status, type) ?? []).filter(
+  return REQUIRED_CONDITIONS.flatMap((type) => findCondition(status, type) ?? []).filter(
     ({ status, reason }) => status !== 'True' && reason !== ACME_WAIT,
   );
 }

@@ -1,12 +1,12 @@
 import { isApiError, isTransient } from '../../../../kube/errors';
 import { ApplyError, ForeignObjectError } from '../../../../runtime/pass/errors';
-import { MigrationRefusal } from '../migration/route';
+import { MigrationRefusal } from '../migration/upgrade-path';
 import { Refusal } from '../refusal';
 import { describeChild } from './children';
+import type { PlatformReason } from '../conditions';
+import type { Cause } from './report';
 
-export interface Failure {
-  readonly reason: string;
-  readonly message: string;
+export interface Failure extends Cause {
   /** Whether the cause lies where no watch would show its end, as with a quota. */
   readonly retry: boolean;
   /** Whether it is a new version that cannot be moved to. */
@@ -15,11 +15,11 @@ export interface Failure {
 
 const SEE_WHY = 'To see why, run: keelson render FILE | kubectl apply --server-side --dry-run=server -f -';
 
-/** How Degraded reports an error of a step whose failures go by `reason`. Nothing for one that will pass. */
-export function failureOf(error: unknown, reason: string): Failure | undefined {
+/** How Degraded reports an error, by default under `reason`. Nothing for a transient error, which is only retried. */
+export function failureOf(error: unknown, reason: PlatformReason): Failure | undefined {
   if (error instanceof Refusal) {
     const holdsUpgrade = error instanceof MigrationRefusal;
-    return { reason: error.reason, message: error.message, retry: error.options.retry === true, holdsUpgrade };
+    return { reason: error.reason as PlatformReason, message: error.message, retry: error.options.retry === true, holdsUpgrade };
   }
   if (error instanceof ForeignObjectError) {
     const message = `${describeChild(error.object)} exists and is not this Platform's, so it was left alone. Delete or rename it.`;

@@ -6,11 +6,13 @@ import { edgeTlsSecret, edgeTlsSource } from '../features';
 import { OWN_GATEWAY } from '../names';
 import { troubleOf } from '../readiness';
 import type { Platform } from '../schema';
-import { ACME_WAIT, PARTLY_READY } from './awaited';
+import { ACME_WAIT, PARTLY_READY } from './required-conditions';
 import { awaitChildren } from './children';
-import type { Waiting } from './gates';
+import type { PlatformState } from '../decision/observation';
+import { sparesEdgeSecret } from '../render/edge/certificate';
+import type { Cause, Report } from './report';
 
-const REASONS = { waiting: 'WaitingForEdge', failed: 'EdgeFailed' };
+const REASONS = { waiting: 'WaitingForEdge', failed: 'EdgeFailed' } as const;
 
 /** Traefik refuses our Gateway, and any route on its HTTPS listener, for as long as that listener lacks its Secret. */
 function needsCertificate(object: KubeObject): boolean {
@@ -20,7 +22,7 @@ function needsCertificate(object: KubeObject): boolean {
 }
 
 /** What an edge whose objects are applied still waits for. `orders` are cert-manager's ACME Orders in its namespace. */
-export function awaitEdge(live: readonly KubeObject[], orders: readonly KubeObject[]): Waiting | undefined {
+export function awaitEdge(live: readonly KubeObject[], orders: readonly KubeObject[]): Cause | undefined {
   const hasAcmeIssuer = live.some((object) => isOfType(object, ISSUER) && object.spec.acme);
   // The user's own issuer may be a ClusterIssuer, which the operator cannot read. Only ACME makes an Order.
   const hasOrder = ({ metadata: { name } }: KubeObject): boolean =>
@@ -45,7 +47,7 @@ export function awaitEdge(live: readonly KubeObject[], orders: readonly KubeObje
 }
 
 /** An Ingress reports nothing when the user's Secret is missing: its controller serves a certificate of its own. */
-export async function awaitSuppliedSecret(view: View<Platform>): Promise<Waiting | undefined> {
+export async function awaitSuppliedSecret(view: View<Platform>): Promise<Cause | undefined> {
   const { spec } = view.object;
   if (edgeTlsSource(spec) !== 'secret') return undefined;
   const secret = edgeTlsSecret(spec);
@@ -57,6 +59,17 @@ export async function awaitSuppliedSecret(view: View<Platform>): Promise<Waiting
 }
 
 /** Whether EdgeReady has this reason only when the edge's objects have been applied. */
-export function isEdgeApplied(reason: string): boolean {
+export function isEdgeApplied(reason: Cause['reason']): boolean {
   return [REASONS.waiting, REASONS.failed, PARTLY_READY, ACME_WAIT].includes(reason);
+}
+
+export function sparedSecretReport({ platform, facts }: PlatformState): Report {
+  const type = 'EdgeCertificateManaged';
+  const { spec } = platform;
+  if (!sparesEdgeSecret({ ...facts, platform, spec })) return { type };
+  const message =
+    `Secret ${edgeTlsSecret(spec)} was not issued for this Platform, so the edge serves it as it is and the operator does not renew it. ` +
+    'Set spec.edge.tls.source to secret to keep it so, or name an unused Secret in spec.edge.tls.secretRef.';
+  const warning: Cause = { reason: 'SecretNotOurs', message };
+  return { type, condition: { ...warning, status: false }, warning };
 }

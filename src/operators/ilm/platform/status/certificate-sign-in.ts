@@ -3,13 +3,15 @@ import { edgeTrust, type Obstacle } from '../edge/trust';
 import { CLIENT_TRAFFIC_POLICY } from '../edge/types';
 import { userCaBundle } from '../features';
 import { OWN_GATEWAY } from '../names';
-import type { PlatformPass, Run } from './run';
+import type { PlatformState } from '../decision/observation';
+import type { Cache } from '../live';
+import type { Cause, Report } from './report';
 
 const CONDITION = 'CertificateSignIn';
 
 /** Envoy Gateway ignores our policy where another one names the same Gateway or its listener. */
-function ignoredPolicy(pass: PlatformPass): Obstacle | undefined {
-  const ancestors = pass.get(CLIENT_TRAFFIC_POLICY, OWN_GATEWAY)?.status?.ancestors ?? [];
+function ignoredPolicy(live: Cache): Obstacle | undefined {
+  const ancestors = live.get(CLIENT_TRAFFIC_POLICY, OWN_GATEWAY)?.status?.ancestors ?? [];
   const verdict = ancestors
     .flatMap(({ conditions = [] }) => conditions)
     .find(
@@ -22,12 +24,11 @@ function ignoredPolicy(pass: PlatformPass): Obstacle | undefined {
 }
 
 /** Says whether a client's certificate can reach core. Available does not wait for it: all else is served. */
-export function reportCertificateSignIn({ pass, platform: { spec }, facts }: Run): void {
+export function certificateSignInReport({ live, platform: { spec }, facts }: PlatformState): Report {
   // Whoever has named a CA may have users with certificates, also where the spec shows none.
-  if (!wantsCertificateSignIn(spec) && !userCaBundle(spec)) return pass.removeCondition(CONDITION);
+  if (!wantsCertificateSignIn(spec) && !userCaBundle(spec)) return { type: CONDITION };
   const trust = edgeTrust({ ...facts, spec });
-  const obstacle = trust.configures === 'envoyGateway' ? ignoredPolicy(pass) : trust.obstacle;
-  const trusted = { reason: 'EdgeTrusted', message: 'The gateway passes on the certificates that the edge verifies.' };
-  pass.setCondition({ type: CONDITION, status: !obstacle, ...(obstacle ?? trusted) });
-  if (obstacle) pass.event('Warning', obstacle.reason, obstacle.message);
+  const obstacle = trust.configures === 'envoyGateway' ? ignoredPolicy(live) : trust.obstacle;
+  const trusted: Cause = { reason: 'EdgeTrusted', message: 'The gateway passes on the certificates that the edge verifies.' };
+  return { type: CONDITION, condition: { status: !obstacle, ...(obstacle ?? trusted) }, warning: obstacle };
 }

@@ -4,34 +4,38 @@ import { REGISTRATION_CONDITION, type Standing, standingOf } from '../sign-in/ad
 import { adminCertificate, isManaged } from '../features';
 import { liveWorkloads } from '../live';
 import { nameOf, WORKLOADS } from '../names';
-import { faultOf, reportAdminCertificate } from './admin-certificate';
-import { type Gate, passGate, type Waiting } from './gates';
-import type { Run } from './run';
+import type { Decision } from '../decision';
+import type { PlatformState } from '../decision/observation';
+import { adminCertificateReport, faultOf } from './admin-certificate';
+import { type Cause, type Part, type Report, reportPart } from './report';
 
 /**
  * Core takes registrations only from its own postStart hook. Until ILM has been set up, a failure stops the pod, so a
  * rollout tells the result.
  */
 
-const REGISTRATION: Gate = {
+const REGISTRATION: Part = {
   condition: REGISTRATION_CONDITION,
   ready: { reason: 'HookPassed', message: "Core's start-up hook has passed. Core's log says what it did." },
 };
 
-export async function reportCoreRegistration(run: Run): Promise<void> {
-  const { platform, facts } = run;
+export function registrationReports(decision: Decision): Report[] {
+  const { platform, facts, held } = decision;
   const { spec } = platform;
   const standing = adminCertificate(spec) && standingOf({ ...facts, platform, spec });
-  const waiting = (standing && missingCertificate(run, standing)) ?? missingClientSecret(run) ?? pendingHook(run);
-  await passGate(run, REGISTRATION, standing ?? isManaged(spec, 'keycloak'), () => Promise.resolve(waiting));
-
-  const isGiven =
-    standing?.isDue && !standing.supplied?.fault && !run.untouched.has(WORKLOADS.core) && !pendingHook(run);
-  reportAdminCertificate(run, isGiven ? { ...standing, registered: standing.supplied, isDue: false } : standing);
+  const hook = pendingHook(decision);
+  const waiting = (standing && missingCertificate(decision, standing)) ?? missingClientSecret(decision) ?? hook;
+  const hasRegistered =
+    standing?.isDue && !standing.supplied?.fault && !held.workloads.includes(WORKLOADS.core) && !hook;
+  const current = hasRegistered ? { ...standing, registered: standing.supplied, isDue: false } : standing;
+  return [
+    standing || isManaged(spec, 'keycloak') ? reportPart(REGISTRATION, waiting) : { type: REGISTRATION.condition },
+    adminCertificateReport(decision, current),
+  ];
 }
 
 /** Without its input the hook skips a call, and core starts all the same. */
-function missingCertificate({ platform, facts }: Run, { supplied, registered }: Standing): Waiting | undefined {
+function missingCertificate({ platform, facts }: PlatformState, { supplied, registered }: Standing): Cause | undefined {
   if (registered) return undefined;
   const { secret, key } = adminCertificate(platform.spec)!;
   if (textOf(facts.secret(secret)?.data, key))
@@ -42,13 +46,13 @@ function missingCertificate({ platform, facts }: Run, { supplied, registered }: 
   };
 }
 
-function missingClientSecret({ platform, rendered }: Run): Waiting | undefined {
+function missingClientSecret({ platform, rendered }: PlatformState): Cause | undefined {
   if (!rendered.pendingSecrets.includes(nameOf(platform, 'oidcSecret'))) return undefined;
   return { reason: 'WaitingForKeycloak', message: 'Keycloak is registered once OIDCConfigured is True.' };
 }
 
-function pendingHook({ pass, platform }: Run): Waiting | undefined {
-  const [core] = liveWorkloads(pass, WORKLOADS.core);
+function pendingHook({ live, platform }: PlatformState): Cause | undefined {
+  const [core] = liveWorkloads(live, WORKLOADS.core);
   if (core?.status?.readyReplicas && hasRolledOut(core)) return undefined;
   const command = `kubectl -n ${platform.metadata.namespace} get events --field-selector reason=FailedPostStartHook`;
   return { reason: 'WaitingForCore', message: `Each core pod registers as it starts. If it restarts, see: ${command}` };

@@ -5,7 +5,7 @@ import type { Platform } from '../schema';
 import { DEFAULT_VERSION, findVersion, type PlatformVersion, VERSIONS } from '../versions';
 
 /** The oldest Platform of a namespace runs. Times are in whole seconds, so one that runs already is never displaced. */
-export function refuseRival(platform: Platform, all: readonly Platform[]): void {
+export function refuseSecondPlatform(platform: Platform, all: readonly Platform[]): void {
   const rank = ({ metadata, status }: Platform): string =>
     [status?.observedVersion ? 0 : 1, metadata.creationTimestamp, metadata.name].join(' ');
   const winner = all.toSorted((a, b) => compareText(rank(a), rank(b)))[0]?.metadata.name;

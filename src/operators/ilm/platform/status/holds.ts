@@ -2,8 +2,7 @@ import type { Condition } from '../../../../core/objects';
 import { conditionsOf } from '../../../../runtime/pass/conditions';
 import { UPGRADE_WAITING } from '../backup/policy';
 import { MIGRATION_CONDITION } from '../migration/record';
-import type { Waiting } from './gates';
-import type { PlatformPass } from './run';
+import type { Cause, Report } from './report';
 
 export const UPGRADE_HELD = 'UpgradeHeld';
 
@@ -15,11 +14,10 @@ export function isHold({ type, status, reason }: Pick<Condition, 'type' | 'statu
 }
 
 /** Sums up the holds of this generation, and an upgrade that was `refused`, in the condition that deploy tools fail on. */
-export function reportHolds(pass: PlatformPass, refused?: Waiting): void {
-  const { generation } = pass.object.metadata;
-  const current = conditionsOf(pass.status).filter(({ observedGeneration }) => observedGeneration === generation);
-  const holds: Waiting[] = refused ? [refused] : current.filter(isHold);
-  if (!holds[0]) return pass.removeCondition(UPGRADE_HELD);
+export function holdsReport(status: unknown, generation: number | undefined, refused?: Cause): Report {
+  const current = conditionsOf(status).filter(({ observedGeneration }) => observedGeneration === generation);
+  const holds = refused ? [refused] : (current.filter(isHold) as Cause[]);
+  if (!holds[0]) return { type: UPGRADE_HELD };
   const message = holds.map((hold) => hold.message).join(' ');
-  pass.setCondition({ type: UPGRADE_HELD, status: true, reason: holds[0].reason, message });
+  return { type: UPGRADE_HELD, condition: { status: true, reason: holds[0].reason, message } };
 }

@@ -8,7 +8,7 @@ const FIRST_DECLARATION_MS = 60_000;
 
 /**
  * Until when the failures among these topology objects are to be expected. A new one fails until the broker, and the
- * queue or user that it names, are there and its operator has tried again. One that was declared before has no excuse.
+ * queue or user that it names, are there and its operator has tried again. A failure of one that was declared before is real.
  */
 export function failuresExpectedUntil(broker: KubeObject, topology: readonly KubeObject[]): number {
   const failed = topology.filter((live) => troubleOf(live)?.state === 'failed');

@@ -1,0 +1,61 @@
+import { CNPG_CLUSTER } from '../../../../core/foreign-types';
+import type { KubeObject } from '../../../../core/objects';
+import type { View } from '../../../../core/operator/view';
+import { restoreSnapshot } from '../database/existing';
+import { isManaged } from '../features';
+import { type Cache, observe } from '../live';
+import type { UpgradePath } from '../migration/upgrade-path';
+import { nameOf } from '../names';
+import type { Facts, Rendered } from '../render';
+import type { Platform } from '../schema';
+import type { PlatformVersion } from '../versions';
+
+/** How far the Platform has come on its upgrade path. */
+export interface UpgradeProgress {
+  /** The version to render. */
+  readonly version: PlatformVersion;
+  /** The workloads that a broker migration keeps scaled down. */
+  readonly fenced?: readonly string[];
+  readonly holdsCore?: boolean;
+  readonly awaitsBackup?: boolean;
+}
+
+/** What a decision rests on and no cache holds. The last three are results of the controller's own effects. */
+export interface Inputs {
+  /** With the status that the previous pass stored. */
+  readonly platform: Platform;
+  readonly path: UpgradePath;
+  readonly operatorNamespace: string;
+  readonly now: Date;
+  readonly upgrade: UpgradeProgress;
+  /** As fetched from Keycloak. When omitted, the stored one stays. */
+  readonly oidcClientSecret?: string;
+  /** Set when core's pods show that none of them is migrating the schema. */
+  readonly mayRestartCore?: boolean;
+}
+
+export interface Observation extends Inputs {
+  /** In a pass, this also shows the pass's own writes as soon as they are made. */
+  readonly live: Cache;
+  readonly facts: Facts;
+  /** The snapshot that a restore starts from, for as long as there is no Cluster. */
+  readonly restoreSource?: KubeObject;
+}
+
+/** What is observed, together with what the spec renders to. */
+export interface PlatformState extends Observation {
+  readonly rendered: Rendered;
+}
+
+/** Makes every read that a decision needs and that may have to ask the API server. */
+export async function observePlatform(view: View<Platform>, inputs: Inputs): Promise<Observation> {
+  const { platform, path, operatorNamespace, now, upgrade, oidcClientSecret, mayRestartCore } = inputs;
+  const common = { operatorNamespace, now, oidcClientSecret, mayRestartCore };
+  const facts = await observe(view, { ...common, version: upgrade.version, held: upgrade.fenced });
+  const awaitsRestore =
+    isManaged(platform.spec, 'database') &&
+    platform.spec.database.managed?.restore &&
+    !view.get(CNPG_CLUSTER, nameOf(platform, 'database'));
+  const restoreSource = awaitsRestore ? await restoreSnapshot(view) : undefined;
+  return { ...common, platform, path, upgrade, live: view, facts, restoreSource };
+}

@@ -1,0 +1,57 @@
+import { isOlderVersion } from '../../../../core/versions';
+import { distributionChange } from '../database/image';
+import { typeOf } from '../declaration';
+import type { PlatformState } from '../decision/observation';
+import { type Engine, majorUpgradeOf } from '../engines';
+import type { Infrastructure } from '../features';
+import { VERSION_ANNOTATION } from '../names';
+import { clusterImage } from '../render/database';
+import type { Cause } from '../status/report';
+import type { PlatformVersion } from '../versions';
+
+/** The checks that protect the data of the managed database, broker and Keycloak. */
+
+export function renderedEngine({ rendered }: PlatformState, part: Infrastructure): Engine | undefined {
+  return rendered[part === 'messaging' ? 'broker' : part][0];
+}
+
+export function liveEngine({ live }: PlatformState, engine: Engine): Engine | undefined {
+  return live.get(typeOf(engine), engine.metadata.name);
+}
+
+/** The move to a later major that the spec asks of an engine that runs. */
+export function majorUpgradeAhead(
+  state: PlatformState,
+  part: Infrastructure,
+  version: PlatformVersion = state.facts.version,
+): ReturnType<typeof majorUpgradeOf> {
+  const engine = renderedEngine(state, part);
+  return engine && majorUpgradeOf(part, liveEngine(state, engine), engine, version);
+}
+
+export function unacknowledgedMajorUpgrade(part: Infrastructure): (state: PlatformState) => Cause | undefined {
+  return (state) => {
+    const upgrade = majorUpgradeAhead(state, part);
+    if (!upgrade || state.platform.spec[part]?.managed?.upgradeAcknowledged) return undefined;
+    const message =
+      `The move from major version ${upgrade.from} to ${upgrade.to} cannot be undone, so it is held. Take a backup and set ` +
+      `spec.${part}.managed.upgradeAcknowledged, or set spec.${part}.managed.version to the version that runs.`;
+    return { reason: 'MajorUpgradeNeedsAck', message };
+  };
+}
+
+export function databaseDistributionChanged({ platform, facts, rendered }: PlatformState): Cause | undefined {
+  const refused = rendered.database.length > 0 ? clusterImage(platform.spec, facts.database).refused : undefined;
+  return refused && distributionChange(refused);
+}
+
+/** Core must never start on a schema that a later version has migrated. An earlier one it migrates itself. */
+export function restoreSourceTooNew({ platform, facts: { version }, restoreSource }: PlatformState): Cause | undefined {
+  const writer = restoreSource?.metadata.labels?.[VERSION_ANNOTATION];
+  if (!writer || !isOlderVersion(version.name, writer)) return undefined;
+  const { backup, volumeSnapshot } = platform.spec.database.managed!.restore!;
+  return {
+    reason: 'RestoreSourceTooNew',
+    message: `${backup ?? volumeSnapshot} was written by ${writer}, so ${version.name} cannot run on it. Restore an earlier backup, or create the Platform with spec.version ${writer}.`,
+  };
+}

@@ -1,0 +1,48 @@
+import { backupPolicyOf } from '../backup/policy';
+import type { PlatformState } from '../decision/observation';
+import { hasTimedOut, isForced } from '../migration/record';
+import type { Cause } from '../status/report';
+import { majorUpgradeAhead } from './engines';
+
+/** What an upgrade that is allowed has to go through. */
+
+/** Whether the Platform is about to leave its version. A migration that is forced after a time-out starts anew. */
+export function startsUpgrade({ platform: { spec, status }, path }: PlatformState): boolean {
+  const migration = path.by === 'abort' ? undefined : status?.upgrade;
+  return migration ? hasTimedOut(migration) && isForced(migration, spec) : path.from !== path.to;
+}
+
+/** Whether an acknowledged major upgrade is about to rewrite the database. */
+export function hasDataUpgradeAhead(state: PlatformState): boolean {
+  return (['database', 'keycloak'] as const).some(
+    (part) => state.platform.spec[part]?.managed?.upgradeAcknowledged && majorUpgradeAhead(state, part, state.path.to),
+  );
+}
+
+export function backupRequired(state: PlatformState): Cause | undefined {
+  if (!backupPolicyOf(state.platform.spec)?.beforeUpgrade) return undefined;
+  const isOfPlatform = startsUpgrade(state);
+  if (!isOfPlatform && !hasDataUpgradeAhead(state)) return undefined;
+  const upgrade = isOfPlatform ? `The upgrade to ${state.path.to.name}` : 'The major upgrade';
+  return { reason: 'WaitingForBackup', message: `${upgrade} waits for a fresh backup of the database.` };
+}
+
+export function brokerMigration({ platform: { spec, status }, path: { by, from, to } }: PlatformState): Cause | undefined {
+  if (by === 'abort') {
+    return { reason: 'MigrationAborted', message: `The migration is given up, and ${from.name} serves again.` };
+  }
+  if (by !== 'migrate') return undefined;
+  const migration = status?.upgrade;
+  if (!migration) {
+    const message = `The broker is migrated from ${from.name} to ${to.name}. The API and the interface are down until core has restarted, and remote proxies must enrol again.`;
+    return { reason: 'Fencing', message };
+  }
+  const subject = `The migration to ${to.name}`;
+  if (isForced(migration, spec)) {
+    const reason = migration.phase === 'CleaningUp' ? 'CleaningUp' : 'CuttingOver';
+    return { reason, message: `${subject} is forced: what is still queued in the old virtual host is discarded.` };
+  }
+  return hasTimedOut(migration)
+    ? { reason: 'DrainTimeout', message: `${subject} has timed out, and stays so until it is given up or forced.` }
+    : { reason: migration.phase, message: `${subject} is under way, and goes on.` };
+}
