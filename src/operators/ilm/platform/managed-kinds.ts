@@ -23,4 +23,3 @@ export const MANAGED_KINDS: Record<Infrastructure, ManagedKinds> = {
   },
   keycloak: { title: 'Keycloak', stages: [[types.KEYCLOAK_REALM_IMPORT], [types.KEYCLOAK]] },
 };
-

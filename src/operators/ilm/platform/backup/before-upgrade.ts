@@ -29,7 +29,11 @@ export function forgetUsedBackup(pass: PlatformPass, state: PlatformState): void
 /** Where one edit brings both the backups and the upgrade, a Backup that came before the Cluster's settings would fail. */
 function missingSetup({ live, platform }: PlatformState): Cause | undefined {
   if (live.get(CNPG_CLUSTER, nameOf(platform, 'database'))?.spec.backup?.volumeSnapshot) return undefined;
-  return { reason: 'WaitingForDatabase', message: 'The database is not set up for snapshots yet.', requeueMs: SETUP_MS };
+  return {
+    reason: 'WaitingForDatabase',
+    message: 'The database is not set up for snapshots yet.',
+    requeueMs: SETUP_MS,
+  };
 }
 
 async function takeBackup(pass: PlatformPass, { platform, path }: PlatformState): Promise<Cause | undefined> {

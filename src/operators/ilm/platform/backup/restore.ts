@@ -39,7 +39,10 @@ export function keepBootstrap(live: Cache, cluster: KubeObject): KubeObject {
 export function restoreReport({ live, platform }: PlatformState, isDatabaseReady: boolean): Report {
   const restore = isManaged(platform.spec, 'database') ? platform.spec.database.managed?.restore : undefined;
   if (!restore) return { type: CONDITION };
-  const report = (status: boolean, reason: PlatformReason, message: string): Report => ({ type: CONDITION, condition: { status, reason, message } });
+  const report = (status: boolean, reason: PlatformReason, message: string): Report => ({
+    type: CONDITION,
+    condition: { status, reason, message },
+  });
 
   const wanted = restore.backup ?? restore.volumeSnapshot;
   const cluster = live.get(CNPG_CLUSTER, nameOf(platform, 'database'));

@@ -26,7 +26,11 @@ const RETRY_MS = 60_000;
 export const BACKUP_KINDS = [CNPG_SCHEDULED_BACKUP, CNPG_BACKUP, VOLUME_SNAPSHOT];
 
 /** Schedules backups, expires them and reports on them. Nothing that goes wrong here stops the platform. */
-export async function reconcileBackups(pass: PlatformPass, state: PlatformState, isDatabaseReady: boolean): Promise<Report> {
+export async function reconcileBackups(
+  pass: PlatformPass,
+  state: PlatformState,
+  isDatabaseReady: boolean,
+): Promise<Report> {
   const { platform, rendered } = state;
   const policy = backupPolicyOf(platform.spec);
   if (!policy) {
@@ -63,7 +67,11 @@ function notReady(cause: Cause): Report {
 }
 
 /** Says why an object was not accepted, instead of failing the pass. */
-export async function applyOrExplain(pass: PlatformPass, objects: KubeObject[], retain = false): Promise<Cause | undefined> {
+export async function applyOrExplain(
+  pass: PlatformPass,
+  objects: KubeObject[],
+  retain = false,
+): Promise<Cause | undefined> {
   try {
     await pass.apply(objects, { retain });
     return undefined;
@@ -92,11 +100,7 @@ function ownRuns(pass: PlatformPass): BackupRun[] {
   );
 }
 
-async function expire(
-  pass: PlatformPass,
-  { retentionMs }: BackupPolicy,
-  runs: readonly BackupRun[],
-): Promise<void> {
+async function expire(pass: PlatformPass, { retentionMs }: BackupPolicy, runs: readonly BackupRun[]): Promise<void> {
   if (retentionMs === undefined) return;
   const inUse: unknown[] = Object.values(pass.object.spec.database.managed?.restore ?? {});
   for (const { objects } of expiredBackups(runs, retentionMs, pass.now.getTime())) {

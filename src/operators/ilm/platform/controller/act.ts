@@ -28,7 +28,12 @@ import { applyConfiguration, applySecret, applyWorkloads, prune, recordVersion, 
  * generated key, Keycloak's client secret, and the state of core's pods. After each it decides again, and it gives
  * back the last decision.
  */
-export async function act(pass: PlatformPass, status: StatusWriter, first: Decision, upgrade: UpgradeResult): Promise<Decision> {
+export async function act(
+  pass: PlatformPass,
+  status: StatusWriter,
+  first: Decision,
+  upgrade: UpgradeResult,
+): Promise<Decision> {
   status.requeueIn(await protectFromPruning(pass));
   stopIfRefused(first, 'infrastructure');
   status.record(...first.reports);
@@ -60,7 +65,11 @@ export async function act(pass: PlatformPass, status: StatusWriter, first: Decis
   return decision;
 }
 
-async function applyInfrastructure(pass: PlatformPass, status: StatusWriter, decision: Decision): Promise<{ isKeycloakReady: boolean }> {
+async function applyInfrastructure(
+  pass: PlatformPass,
+  status: StatusWriter,
+  decision: Decision,
+): Promise<{ isKeycloakReady: boolean }> {
   await recordExternalKey(pass, decision);
   status.record(keyReport(decision.facts.encryption!));
   const database = await failAs('ManagedDatabaseError', reconcileDatabase(pass, decision));
@@ -92,7 +101,11 @@ async function applyAddOnsAndPrune(pass: PlatformPass, status: StatusWriter, dec
   await failAs('PruneError', prune(pass, decision, edge));
 }
 
-export async function decideAgain(pass: PlatformPass, previous: Inputs, results: Partial<Inputs> = {}): Promise<Decision> {
+export async function decideAgain(
+  pass: PlatformPass,
+  previous: Inputs,
+  results: Partial<Inputs> = {},
+): Promise<Decision> {
   return decide(await observePlatform(pass, { ...previous, ...results }));
 }
 

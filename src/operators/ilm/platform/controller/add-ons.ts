@@ -16,7 +16,10 @@ import type { PlatformPass } from './status-writer';
 /** Groups that are applied whole once the cluster has all of their kinds. */
 
 function group(condition: PlatformConditionType): Part {
-  return { condition, ready: { reason: 'Reconciled', message: 'Its objects are applied, and none reports a problem.' } };
+  return {
+    condition,
+    ready: { reason: 'Reconciled', message: 'Its objects are applied, and none reports a problem.' },
+  };
 }
 
 export async function applyEdge(pass: PlatformPass, { platform, desired: { edge } }: Decision): Promise<Report> {

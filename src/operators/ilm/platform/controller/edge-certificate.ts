@@ -6,7 +6,6 @@ import { edgeNeedsCertManager } from '../features';
 import { isMadeByShim } from '../render/edge/certificate';
 import type { PlatformPass } from './status-writer';
 
-
 /** The shim leaves alone a Certificate that its Ingress does not control, and the spec is untouched, so nothing is reissued. */
 async function takeOver(pass: PlatformPass, cached: KubeObject): Promise<void> {
   const platform = pass.object;
@@ -26,4 +25,3 @@ export async function takeOverShimCertificates(pass: PlatformPass): Promise<void
   if (!edgeNeedsCertManager(platform.spec)) return;
   for (const live of pass.list(CERTIFICATE).filter((each) => isMadeByShim(platform, each))) await takeOver(pass, live);
 }
-

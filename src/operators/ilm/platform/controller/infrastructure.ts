@@ -30,7 +30,10 @@ function managed(condition: PlatformConditionType, name: string, reasons: Reason
 
 const DATABASE = managed('DatabaseReady', 'database', { waiting: 'WaitingForDatabase', failed: 'DatabaseFailed' });
 const BROKER = managed('MessagingReady', 'broker', { waiting: 'WaitingForMessaging', failed: 'MessagingFailed' });
-const KEYCLOAK_SERVER = managed('KeycloakReady', 'Keycloak', { waiting: 'WaitingForKeycloak', failed: 'KeycloakFailed' });
+const KEYCLOAK_SERVER = managed('KeycloakReady', 'Keycloak', {
+  waiting: 'WaitingForKeycloak',
+  failed: 'KeycloakFailed',
+});
 
 /** The engine with the fields that a hold keeps as they are. */
 function withHeld(engine: Engine, held: Engine['spec']): Engine {
@@ -53,7 +56,11 @@ function awaitPooler(pass: PlatformPass, { platform }: Decision): Cause | undefi
 function awaitTopology(pass: PlatformPass, broker: KubeObject, topology: readonly KubeObject[]): Cause | undefined {
   const leftMs = failuresExpectedUntil(broker, topology) - pass.now.getTime();
   if (leftMs <= 0) return awaitChildren(topology, BROKER);
-  return { reason: BROKER.waiting, message: "Waiting for the broker's topology to be declared. See: keelson status", requeueMs: leftMs };
+  return {
+    reason: BROKER.waiting,
+    message: "Waiting for the broker's topology to be declared. See: keelson status",
+    requeueMs: leftMs,
+  };
 }
 
 export function reconcileDatabase(pass: PlatformPass, decision: Decision): Promise<Report> {
@@ -63,7 +70,10 @@ export function reconcileDatabase(pass: PlatformPass, decision: Decision): Promi
     const hold = held.database ?? awaitKeyForDatabase(decision);
     if (hold) return hold;
     const [cluster, ...others] = desired.database;
-    const live = await pass.apply([withHeld(cluster!, held.engines.database), ...others, ...desired.databaseSchema], RETAIN);
+    const live = await pass.apply(
+      [withHeld(cluster!, held.engines.database), ...others, ...desired.databaseSchema],
+      RETAIN,
+    );
     return firstObstacle(
       awaitChildren(live, DATABASE),
       awaitLogin(pass, nameOf(platform, 'databaseSecret'), "the database's", DATABASE.waiting),

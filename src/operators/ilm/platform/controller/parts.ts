@@ -5,7 +5,11 @@ import { type Cause, type Part, type Report, reportPart } from '../status/report
 const WEBHOOK_RETRY_MS = 3_000;
 
 /** Does the work of a part that is enabled, and reports what it waits for. The rest of the pass goes on either way. */
-export async function reconcilePart(part: Part, isEnabled: unknown, work: () => Promise<Cause | void>): Promise<Report> {
+export async function reconcilePart(
+  part: Part,
+  isEnabled: unknown,
+  work: () => Promise<Cause | void>,
+): Promise<Report> {
   if (!isEnabled) return { type: part.condition };
   return reportPart(part, await work().catch((error: unknown) => webhookWait(error, part.waitingReason)));
 }

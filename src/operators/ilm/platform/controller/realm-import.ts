@@ -29,7 +29,11 @@ export async function importRealm(pass: PlatformPass, { platform, desired }: Dec
   const leftMs = nextAttemptAt(applied[0]!, since) - pass.now.getTime();
   if (leftMs <= 0) await pass.delete(applied[0]!);
   const log = `kubectl -n ${platform.metadata.namespace} logs job/${nameOf(platform, 'realmImport')}`;
-  return { reason: outcome.reason, message: `The realm import has failed, and will be tried again. See: ${log}`, requeueMs: leftMs > 0 ? leftMs : undefined };
+  return {
+    reason: outcome.reason,
+    message: `The realm import has failed, and will be tried again. See: ${log}`,
+    requeueMs: leftMs > 0 ? leftMs : undefined,
+  };
 }
 
 /** At once for a realm that has changed, and otherwise the later the longer Keycloak has not been ready. */

@@ -71,7 +71,9 @@ export function createAdministrator(context: KeycloakContext, oidc: Report): Pro
     if (isSettled(platform, ADMINISTRATOR)) return;
     if (oidc.condition?.reason === 'WaitingForKeycloak') {
       // Once the realm has been seen, the password may have been used and its Secret deleted.
-      const password = rendered.pendingSecrets.includes(nameOf(platform, 'oidcSecret')) ? await firstPassword(context) : '';
+      const password = rendered.pendingSecrets.includes(nameOf(platform, 'oidcSecret'))
+        ? await firstPassword(context)
+        : '';
       if (typeof password !== 'string') return password;
       return { reason: 'WaitingForKeycloak', message: 'The administrator is created once Keycloak has the realm.' };
     }
@@ -122,7 +124,11 @@ function secretsOfCoreChanged({ facts, rendered }: Decision): boolean {
 
 function awaitImport(platform: Platform): Cause {
   const command = `kubectl -n ${platform.metadata.namespace} describe keycloakrealmimports`;
-  return { reason: 'WaitingForKeycloak', message: `Waiting for the realm to be imported. See: ${command}`, requeueMs: IMPORT_POLL_MS };
+  return {
+    reason: 'WaitingForKeycloak',
+    message: `Waiting for the realm to be imported. See: ${command}`,
+    requeueMs: IMPORT_POLL_MS,
+  };
 }
 
 interface Realm {
@@ -145,17 +151,29 @@ function urlsToSet(decision: Decision): ClientUrls | undefined {
 type Work = (keycloak: KeycloakAdmin) => Promise<Cause | void>;
 
 /** A realm that only waits to be brought up to date still signs people in, so the Platform stays available. */
-async function inSession(context: KeycloakContext, part: Part, failureReason: PlatformReason, work: Work): Promise<Cause | void> {
+async function inSession(
+  context: KeycloakContext,
+  part: Part,
+  failureReason: PlatformReason,
+  work: Work,
+): Promise<Cause | void> {
   const waiting = await attempt(context, failureReason, work);
   if (!waiting || !isFromOtherRelease(context.decision.platform, part)) return waiting;
-  return { ...waiting, reason: PARTLY_READY, message: `The realm has yet to be updated for this release. ${waiting.message}` };
+  return {
+    ...waiting,
+    reason: PARTLY_READY,
+    message: `The realm has yet to be updated for this release. ${waiting.message}`,
+  };
 }
 
 async function attempt(context: KeycloakContext, failureReason: PlatformReason, work: Work): Promise<Cause | void> {
   const { pass, isKeycloakReady } = context;
   const { platform } = context.decision;
   const secret = nameOf(platform, 'keycloakAdminSecret');
-  const waiting: Cause = { reason: 'WaitingForKeycloak', message: `Waiting for KeycloakReady, and for Secret ${secret}.` };
+  const waiting: Cause = {
+    reason: 'WaitingForKeycloak',
+    message: `Waiting for KeycloakReady, and for Secret ${secret}.`,
+  };
   if (!isKeycloakReady) return waiting;
   const login = await readLogin(pass, secret);
   if (!login) return waiting;

@@ -7,7 +7,8 @@ export type PlatformPass = Pass<Platform>;
 
 export function writeReport(pass: PlatformPass, { type, condition, warning, fields }: Report): void {
   if (fields) pass.setStatus(fields);
-  if (condition) pass.setCondition({ type, status: condition.status, reason: condition.reason, message: condition.message });
+  if (condition)
+    pass.setCondition({ type, status: condition.status, reason: condition.reason, message: condition.message });
   else pass.removeCondition(type);
   if (warning) pass.event('Warning', warning.reason, warning.message);
 }

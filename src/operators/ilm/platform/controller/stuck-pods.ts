@@ -56,7 +56,10 @@ export function stuckPodOf(set: Wire<StatefulSet>, pods: readonly Wire<Pod>[]): 
 }
 
 /** A core with no ready pod is not restarted for a changed Secret or ConfigMap. That ends once it cannot be migrating. */
-export async function checkCoreRestart(pass: PlatformPass, decision: Decision): Promise<{ report: Report; mayRestartCore?: true }> {
+export async function checkCoreRestart(
+  pass: PlatformPass,
+  decision: Decision,
+): Promise<{ report: Report; mayRestartCore?: true }> {
   const report: Report = { type: RESTART_CONDITION };
   const [core] = liveWorkloads(pass, WORKLOADS.core);
   if (!core || core.status?.readyReplicas || !hasNewInputs(decision, core)) return { report };

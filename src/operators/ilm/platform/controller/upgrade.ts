@@ -88,7 +88,11 @@ async function abort(pass: PlatformPass, { platform, path }: Decision): Promise<
   throw new Refusal('WorkloadKindSwitchAfterAbort', wait, { retry: true });
 }
 
-export async function reclaimOldVhost(pass: PlatformPass, { path }: Decision, { reclaims }: UpgradeResult): Promise<void> {
+export async function reclaimOldVhost(
+  pass: PlatformPass,
+  { path }: Decision,
+  { reclaims }: UpgradeResult,
+): Promise<void> {
   if (!reclaims) return;
   const old = new OldVhost(pass, path.from);
   if (reclaims === 'by-force' && old.state === 'present') await old.disconnect();

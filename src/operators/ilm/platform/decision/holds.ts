@@ -67,8 +67,12 @@ function heldWorkloads({ live, facts, rendered, path, upgrade }: PlatformState):
   // An image that was pinned anew together with the version would migrate the database ahead of its turn.
   const hasEarlyImage = (name: string): boolean => {
     const wanted = rendered.workloads.find(({ metadata }) => metadata.name === name)!;
-    return facts.version !== path.to && liveWorkloads(live, name).some((each) => runsOtherImage(each, wanted.spec!.template));
+    return (
+      facts.version !== path.to && liveWorkloads(live, name).some((each) => runsOtherImage(each, wanted.spec!.template))
+    );
   };
   const holdsCore = Boolean(upgrade.holdsCore) || facts.encryption!.hold !== undefined;
-  return [WORKLOADS.core, WORKLOADS.auth].filter((name) => hasEarlyImage(name) || (name === WORKLOADS.core && holdsCore));
+  return [WORKLOADS.core, WORKLOADS.auth].filter(
+    (name) => hasEarlyImage(name) || (name === WORKLOADS.core && holdsCore),
+  );
 }

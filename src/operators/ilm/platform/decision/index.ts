@@ -25,7 +25,12 @@ export interface Decision extends PlatformState {
 export function decide(observation: Observation): Decision {
   const state = { ...observation, rendered: renderPlatform(observation.platform, observation.facts) };
   const findings = checkGuards(state);
-  const guardReports = GUARD_CONDITIONS.map((type) => reportWhile(type, findings.find(({ condition }) => condition === type)));
+  const guardReports = GUARD_CONDITIONS.map((type) =>
+    reportWhile(
+      type,
+      findings.find(({ condition }) => condition === type),
+    ),
+  );
   return {
     ...state,
     desired: desiredObjects(state),

@@ -23,7 +23,10 @@ export function externalBrokerNotPrepared(state: PathState): Cause | undefined {
   const exchangesOf = ({ topology }: PlatformVersion) => [topology.directExchange, topology.topicExchange];
   const dropsExchange = exchangesOf(from).some((name) => name && !exchangesOf(to).includes(name));
   if (!dropsExchange || spec.messaging.migrationAcknowledgedForVersion === to.name) return undefined;
-  return { reason: 'ExternalMessagingMigrationRequired', message: `${to.name} uses other exchanges than ${from.name}. Drain your broker and prepare it as docs/upgrades.md says, then set spec.messaging.migrationAcknowledgedForVersion to ${to.name}.` };
+  return {
+    reason: 'ExternalMessagingMigrationRequired',
+    message: `${to.name} uses other exchanges than ${from.name}. Drain your broker and prepare it as docs/upgrades.md says, then set spec.messaging.migrationAcknowledgedForVersion to ${to.name}.`,
+  };
 }
 
 export function virtualHostChangedWithVersion(state: PathState): Cause | undefined {
@@ -32,7 +35,11 @@ export function virtualHostChangedWithVersion(state: PathState): Cause | undefin
   if (path.from.topology.vhost === path.to.topology.vhost) return undefined;
   const vhosts = vhostsIn(objects);
   if (vhosts.length === 0 || vhosts.includes(brokerOf(platform, path.from).vhost)) return undefined;
-  return { reason: 'MigrationVirtualHostPinned', message: 'spec.messaging.virtualHost does not match the virtual host in use, whose messages would be stranded. Set it back to what it was.' };
+  return {
+    reason: 'MigrationVirtualHostPinned',
+    message:
+      'spec.messaging.virtualHost does not match the virtual host in use, whose messages would be stranded. Set it back to what it was.',
+  };
 }
 
 export function brokerCannotBeDrained(state: PathState): Cause | undefined {
@@ -40,12 +47,19 @@ export function brokerCannotBeDrained(state: PathState): Cause | undefined {
   const canBeDrained = ({ topology }: PlatformVersion): boolean =>
     topology.users.some(({ role }) => role === 'administrator');
   if (!startsMigration(state) || canBeDrained(from)) return undefined;
-  return { reason: 'SteppingStoneRequired', message: `The broker cannot be migrated from ${from.name}. Set spec.version to ${VERSIONS.find(canBeDrained)!.name} first, and wait until that runs.` };
+  return {
+    reason: 'SteppingStoneRequired',
+    message: `The broker cannot be migrated from ${from.name}. Set spec.version to ${VERSIONS.find(canBeDrained)!.name} first, and wait until that runs.`,
+  };
 }
 
 export function timeQualityMonitorEnabled(state: PathState): Cause | undefined {
   if (!startsMigration(state) || !state.platform.spec.core?.timeQualityMonitor?.enabled) return undefined;
-  return { reason: 'MigrationTimeQualityMonitorEnabled', message: 'The time-quality monitor publishes from inside core, where it cannot be fenced. Turn off spec.core.timeQualityMonitor until the migration has ended.' };
+  return {
+    reason: 'MigrationTimeQualityMonitorEnabled',
+    message:
+      'The time-quality monitor publishes from inside core, where it cannot be fenced. Turn off spec.core.timeQualityMonitor until the migration has ended.',
+  };
 }
 
 export function workloadKindSwitchPending(state: PathState): Cause | undefined {
@@ -53,13 +67,19 @@ export function workloadKindSwitchPending(state: PathState): Cause | undefined {
   const { from } = state.path;
   const switching = switchingKinds(state.platform.spec, from, workloadsIn(state.objects));
   if (switching.length === 0) return undefined;
-  return { reason: 'WorkloadKindSwitchPending', message: `The workloadType of ${switching.join(', ')} is changing. Set spec.version back to ${from.name} until that is done.` };
+  return {
+    reason: 'WorkloadKindSwitchPending',
+    message: `The workloadType of ${switching.join(', ')} is changing. Set spec.version back to ${from.name} until that is done.`,
+  };
 }
 
 export function migrationPhaseUnknown(state: PathState): Cause | undefined {
   const migration = ongoingMigration(state);
   if (!migration || PHASES.includes(migration.phase)) return undefined;
-  return { reason: 'MigrationPhaseUnknown', message: `This operator does not know the migration phase ${migration.phase}. Go on with the operator that began it.` };
+  return {
+    reason: 'MigrationPhaseUnknown',
+    message: `This operator does not know the migration phase ${migration.phase}. Go on with the operator that began it.`,
+  };
 }
 
 export function versionChangedDuringMigration(state: PathState): Cause | undefined {
@@ -68,19 +88,29 @@ export function versionChangedDuringMigration(state: PathState): Cause | undefin
   if (!ongoingMigration(state) || asked === to.name) return undefined;
   const remedy = `Set spec.version back to ${to.name}.`;
   return asked === from.name
-    ? { reason: 'MigrationForwardOnly', message: `The migration to ${to.name} has cut over, and cannot be undone. ${remedy}` }
+    ? {
+        reason: 'MigrationForwardOnly',
+        message: `The migration to ${to.name} has cut over, and cannot be undone. ${remedy}`,
+      }
     : { reason: 'MigrationInProgress', message: `The migration to ${to.name} must end first. ${remedy}` };
 }
 
 export function inputsChangedDuringMigration(state: PathState): Cause | undefined {
   const migration = ongoingMigration(state);
   if (!migration || !haveInputsChanged(migration, state.platform.spec)) return undefined;
-  return { reason: 'MigrationInputsChanged', message: 'The messaging mode, brokerType, virtualHost and credentials, provisioning.mode and the time-quality monitor must stay as they are during a migration. Undo the change until it has ended.' };
+  return {
+    reason: 'MigrationInputsChanged',
+    message:
+      'The messaging mode, brokerType, virtualHost and credentials, provisioning.mode and the time-quality monitor must stay as they are during a migration. Undo the change until it has ended.',
+  };
 }
 
 export function fencedWorkloadKindChanged(state: PathState): Cause | undefined {
   const fenced = (ongoingMigration(state)?.fenced ?? []).map(({ kind, name }) => ({ kind, metadata: { name } }));
   const switching = switchingKinds(state.platform.spec, state.path.from, fenced);
   if (switching.length === 0) return undefined;
-  return { reason: 'MigrationWorkloadKindChanged', message: `The workloadType of ${switching.join(', ')} changed while it is fenced. Undo that until the migration has ended.` };
+  return {
+    reason: 'MigrationWorkloadKindChanged',
+    message: `The workloadType of ${switching.join(', ')} changed while it is fenced. Undo that until the migration has ended.`,
+  };
 }

@@ -15,11 +15,11 @@ export function virtualHostLeftBehind({ live, platform, path }: PlatformState): 
   const used = [path.from, path.to].map((version) => brokerOf(platform, version).vhost);
   if (managedObjects(live, [RABBITMQ_VHOST]).every(({ spec }) => used.includes(spec.name))) return undefined;
   return {
-  reason: 'VirtualHostLeftBehind',
-  message:
-    'The broker keeps a virtual host that is no longer used, and nothing consumes what is queued there. Move those ' +
-    'messages or set spec.messaging.virtualHost back, then delete the unused Vhost and its objects.',
-};
+    reason: 'VirtualHostLeftBehind',
+    message:
+      'The broker keeps a virtual host that is no longer used, and nothing consumes what is queued there. Move those ' +
+      'messages or set spec.messaging.virtualHost back, then delete the unused Vhost and its objects.',
+  };
 }
 
 export function noLongerManaged({ live, platform }: PlatformState): Cause | undefined {

@@ -27,7 +27,10 @@ export function backupRequired(state: PlatformState): Cause | undefined {
   return { reason: 'WaitingForBackup', message: `${upgrade} waits for a fresh backup of the database.` };
 }
 
-export function brokerMigration({ platform: { spec, status }, path: { by, from, to } }: PlatformState): Cause | undefined {
+export function brokerMigration({
+  platform: { spec, status },
+  path: { by, from, to },
+}: PlatformState): Cause | undefined {
   if (by === 'abort') {
     return { reason: 'MigrationAborted', message: `The migration is given up, and ${from.name} serves again.` };
   }

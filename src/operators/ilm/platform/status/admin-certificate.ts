@@ -49,7 +49,8 @@ export function adminCertificateReport(state: PlatformState, standing: Standing 
     const message = `${which} may be newer than the one that ILM knows. Set ${FIELD} to ${fingerprint}.`;
     return { ...report, condition: { status: 'Unknown', reason: 'CertificateUnconfirmed', message } };
   }
-  const expiring: Cause | undefined = left <= WARNING_MS ? { reason: 'CertificateExpiring', message: 'Renew it.' } : undefined;
+  const expiring: Cause | undefined =
+    left <= WARNING_MS ? { reason: 'CertificateExpiring', message: 'Renew it.' } : undefined;
   const concern = fault ?? renewal ?? expiring;
   const message = [fault?.message ?? lasts, (renewal ?? (fault ? undefined : expiring))?.message].join(' ').trim();
   const condition = { status: !fault, reason: concern?.reason ?? 'CertificateRegistered', message } as const;
@@ -68,7 +69,10 @@ function isUnconfirmed({ live, platform }: PlatformState, { fingerprint, chain }
   return Boolean(hasEarlierData) && issuedAfterMs >= 0;
 }
 
-function renewalOf({ platform: { spec } }: PlatformState, { supplied, registered, isDue }: Standing): Cause | undefined {
+function renewalOf(
+  { platform: { spec } }: PlatformState,
+  { supplied, registered, isDue }: Standing,
+): Cause | undefined {
   const { secret } = adminCertificate(spec)!;
   const pending = (message: string): Cause => ({ reason: 'RenewalPending', message });
   if (supplied && supplied.fingerprint !== registered?.fingerprint) {

@@ -29,6 +29,9 @@ export function certificateSignInReport({ live, platform: { spec }, facts }: Pla
   if (!wantsCertificateSignIn(spec) && !userCaBundle(spec)) return { type: CONDITION };
   const trust = edgeTrust({ ...facts, spec });
   const obstacle = trust.configures === 'envoyGateway' ? ignoredPolicy(live) : trust.obstacle;
-  const trusted: Cause = { reason: 'EdgeTrusted', message: 'The gateway passes on the certificates that the edge verifies.' };
+  const trusted: Cause = {
+    reason: 'EdgeTrusted',
+    message: 'The gateway passes on the certificates that the edge verifies.',
+  };
   return { type: CONDITION, condition: { status: !obstacle, ...(obstacle ?? trusted) }, warning: obstacle };
 }

@@ -22,4 +22,3 @@ export function keyReport({ ref, record, hold, departure }: KeyDecision): Report
     'backup can read them. To move to a key of your own, see docs/database.md.';
   return report(false, 'PublicKey', message);
 }
-

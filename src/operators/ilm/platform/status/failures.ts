@@ -19,7 +19,12 @@ const SEE_WHY = 'To see why, run: keelson render FILE | kubectl apply --server-s
 export function failureOf(error: unknown, reason: PlatformReason): Failure | undefined {
   if (error instanceof Refusal) {
     const holdsUpgrade = error instanceof MigrationRefusal;
-    return { reason: error.reason as PlatformReason, message: error.message, retry: error.options.retry === true, holdsUpgrade };
+    return {
+      reason: error.reason as PlatformReason,
+      message: error.message,
+      retry: error.options.retry === true,
+      holdsUpgrade,
+    };
   }
   if (error instanceof ForeignObjectError) {
     const message = `${describeChild(error.object)} exists and is not this Platform's, so it was left alone. Delete or rename it.`;
