@@ -55,20 +55,21 @@ test('a restore takes the place of the first bootstrap, and names one source', (
 });
 
 test.each([
-  ['18.1', [], undefined],
-  ['17.5', [], 'fresh'],
-  ['18.1', [{ type: 'UpgradeWaiting', status: 'True' }], 'fresh'],
+  ['18.1', false, undefined],
+  ['17.5', false, 'fresh'],
+  ['18.1', true, 'fresh'],
 ])(
-  'on PostgreSQL %s with the conditions %j, the backup kept for the upgrade is %s',
-  (version, conditions, expected) => {
+  'on PostgreSQL %s with a backup awaited: %j, the backup kept for the upgrade is %s',
+  (version, awaitsBackup, expected) => {
     const platform = withDatabase({ version: '18.1', upgradeAcknowledged: true, backup: { schedule: '@daily' } });
-    const status = { conditions, backup: { forUpgrade: 'fresh' } };
+    const status = { backup: { forUpgrade: 'fresh' } };
     const pass = {
       status,
       get: () => renderWith(withDatabase({ version })).database[0],
       setStatus: (fields) => Object.assign(status, fields),
     };
-    forgetUsedBackup({ pass, platform, rendered: renderWith(platform), route: { to: DEFAULT_VERSION } } as any);
+    const state = { live: pass, platform, rendered: renderWith(platform), path: { to: DEFAULT_VERSION } };
+    forgetUsedBackup(pass as any, { ...state, upgrade: { awaitsBackup } } as any);
     expect(status.backup.forUpgrade).toBe(expected);
   },
 );

@@ -1,5 +1,4 @@
-import { convergeBroker } from '../../../../../../src/operators/ilm/platform/controller/infrastructure';
-import { DEFAULT_VERSION } from '../../../../../../src/operators/ilm/platform/versions';
+import { reconcileBroker } from '../../../../../../src/operators/ilm/platform/controller/infrastructure';
 import { MANAGED_BROKER, platformWith, PROXIES, renderWith } from '../../../../../support/ilm/platforms';
 
 const conditions = ['Ready', 'AllReplicasReady', 'ClusterAvailable', 'ReconcileSuccess'].map((type) => ({
@@ -19,7 +18,6 @@ async function converge(isRunning: boolean) {
   const broker = ready(rendered.broker[0]);
   broker.metadata.annotations = { 'keelson.dev/owner': 'Platform/ilm' };
   const applied: string[] = [];
-  const setCondition = jest.fn();
   const pass = {
     object: platform,
     now: new Date(),
@@ -27,12 +25,12 @@ async function converge(isRunning: boolean) {
     get: (type, name) => (type.kind === 'Secret' && !name.endsWith('-tls') ? {} : undefined),
     list: (type) => (isRunning && type.kind === broker.kind ? [broker] : []),
     apply: async (objects) => objects.map((object) => (applied.push(object.kind), ready(object))),
-    setCondition,
-    removeCondition() {},
-    event() {},
   };
-  await convergeBroker({ pass, platform, rendered, facts: { version: DEFAULT_VERSION }, lookAgainIn() {} } as any);
-  return { applied, condition: setCondition.mock.lastCall[0] };
+  const { condition } = await reconcileBroker(
+    pass as any,
+    { platform, desired: rendered, held: { engines: {} } } as any,
+  );
+  return { applied, condition };
 }
 
 test('without cert-manager, a broker that runs stays as it is and counts as serving', async () => {

@@ -6,8 +6,8 @@ import {
   advance,
   begin,
   type BrokerLook,
-  needsBrokerLook,
-  type Sight,
+  needsBrokerPoll,
+  type MigrationObservation,
 } from '../../../../../../src/operators/ilm/platform/migration/machine';
 import type { Migration } from '../../../../../../src/operators/ilm/platform/migration/record';
 import { MANAGED_BROKER, platformWith } from '../../../../../support/ilm/platforms';
@@ -18,7 +18,7 @@ const FENCED = ['scheduler', 'api-gateway'];
 const ALL = [...FENCED, 'core'];
 const EMPTY = { queued: 0, connections: 0 };
 const TIMEOUT_MS = 900_000;
-const START: Sight = {
+const START: MigrationObservation = {
   now: 0,
   spec: specWith({}),
   producers: FENCED.map((name) => ({ name, kind: 'Deployment', replicas: 2 })),
@@ -30,12 +30,15 @@ const START: Sight = {
 };
 
 /** Each step starts from the stored record alone, as after a restart. What was seen stays so until it is changed. */
-function migration(first: Partial<Sight> = {}, stored: Partial<Migration> = {}) {
-  let sight = { ...START, ...first };
-  let record: Migration = { ...begin('2.18.0', '2.19.0', sight), ...stored };
-  return (news: Partial<Sight> = {}) => {
-    sight = { ...sight, ...news };
-    const decision = advance(record, { ...sight, broker: needsBrokerLook(record, sight) ? sight.broker : undefined });
+function migration(first: Partial<MigrationObservation> = {}, stored: Partial<Migration> = {}) {
+  let observed = { ...START, ...first };
+  let record: Migration = { ...begin('2.18.0', '2.19.0', observed), ...stored };
+  return (news: Partial<MigrationObservation> = {}) => {
+    observed = { ...observed, ...news };
+    const decision = advance(record, {
+      ...observed,
+      broker: needsBrokerPoll(record, observed) ? observed.broker : undefined,
+    });
     record = JSON.parse(JSON.stringify(decision.next ?? null));
     return { ...decision, held: record?.fenced?.map(({ name }) => name) ?? [], polls: record?.cleanDrainPolls };
   };
@@ -59,11 +62,11 @@ test('it fences, drains, releases in order and cleans up', () => {
   expect(step({ oldTopology: 'gone' })).toMatchObject({ reason: 'MigrationCompleted', next: undefined });
 });
 
-test.each<Partial<Sight>>([
+test.each<Partial<MigrationObservation>>([
   { broker: { queued: 1, connections: 0 } },
   { broker: { error: 'no answer' } },
   { stopped: ['scheduler'] },
-])('the count of empty looks starts again after %j', (news) => {
+])('the count of empty polls starts again after %j', (news) => {
   const step = migration({ stopped: FENCED, broker: { queued: 0, connections: 3 } }, { phase: 'Draining' });
   expect([step(), step({ now: 15_000 }), step({ now: 30_000, ...news })].map(({ polls }) => polls)).toEqual([1, 2, 0]);
 });
@@ -98,7 +101,7 @@ test.each<BrokerLook | undefined>([
   { queued: 0, connections: 1 },
   { error: 'no answer' },
   undefined,
-])('nothing is deleted after a look that gives %j, unless that is forced', (broker) => {
+])('nothing is deleted after a poll that gives %j, unless that is forced', (broker) => {
   const step = migration({ broker }, { phase: 'CleaningUp', fenced: undefined });
   const outcomes = [step(), step({ now: TIMEOUT_MS }), step({ spec: FORCED })];
   expect(outcomes.map(({ reason, reclaims }) => [reason, reclaims])).toEqual([

@@ -4,7 +4,7 @@ import { loadStack, stackNames } from '../../../../../../src/environment/stacks'
 import { PACKAGE_ROOT } from '../../../../../../src/definition/package';
 import { admit } from '../../../../../../src/definition/validation/admit';
 import { standingOf } from '../../../../../../src/operators/ilm/platform/sign-in/administrator';
-import { reportAdminCertificate } from '../../../../../../src/operators/ilm/platform/status/admin-certificate';
+import { adminCertificateReport } from '../../../../../../src/operators/ilm/platform/status/admin-certificate';
 import { checkLogins } from '../../../../../../src/operators/ilm/platform/controller/sign-in';
 import { edgeTrust } from '../../../../../../src/operators/ilm/platform/edge/trust';
 import * as features from '../../../../../../src/operators/ilm/platform/features';
@@ -131,10 +131,12 @@ test.each([
     const cluster = { metadata: { creationTimestamp: inDays(created).toISOString() }, spec: { bootstrap } };
     if (created === day) cluster.metadata.creationTimestamp = platform.metadata.creationTimestamp;
     const get = ({ kind }) => (kind === 'Cluster' ? cluster : { status: { revision } });
-    const pass = { now: new Date(), status: {}, get, setStatus() {}, setCondition: jest.fn() };
     const registered = { fingerprint, chain: admin.cert, until: inDays(50).getTime() };
-    reportAdminCertificate({ pass, platform, lookAgainIn() {} } as any, { registered, isDue: false });
-    expect(pass.setCondition.mock.calls).toMatchObject([[{ type: 'AdminCertUsable', status }]]);
+    const report = adminCertificateReport({ live: { get }, platform, now: new Date() } as any, {
+      registered,
+      isDue: false,
+    });
+    expect(report).toMatchObject({ type: 'AdminCertUsable', condition: { status } });
   },
 );
 
@@ -181,7 +183,7 @@ describe('white space', () => {
     };
     const spec = { ...platform.spec, registerAdmin: { ...platform.spec.registerAdmin, username } };
     const pass = { read, setCondition, event() {}, removeCondition() {} };
-    await checkLogins({ pass, platform: { ...platform, spec } } as any);
+    await checkLogins(pass as any, { ...platform, spec } as any);
     return /value: (.*)\. Remove/.exec(setCondition.mock.calls[0]?.[0].message)?.[1]!.split(', ') ?? [];
   }
 

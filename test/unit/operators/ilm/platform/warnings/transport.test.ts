@@ -1,4 +1,4 @@
-import { requireCredentials } from '../../../../../../src/operators/ilm/platform/guards/secrets';
+import { missingCredentials } from '../../../../../../src/operators/ilm/platform/guards/secrets';
 import { transportWarnings } from '../../../../../../src/operators/ilm/platform/warnings/transport';
 import * as given from '../../../../../support/ilm/platforms';
 import { issueCertificate } from '../../../../../support/upstream-operators/x509';
@@ -52,12 +52,12 @@ test.each([
 
 test.each(['database', 'messaging'])("the %s's CA must hold a certificate before pods get it", (part) => {
   const platform = platformWith({ [part]: { tls: { caSecretRef: 'ca' } } });
-  const check = (pem: string) => () => {
+  const check = (pem: string) => {
     const secret = () => ({ uid: '', data: { username: 'a', password: 'b', 'ca.crt': pem } });
-    requireCredentials({ platform, facts: { secret } as any });
+    return missingCredentials({ platform, facts: { secret } } as any);
   };
-  expect(check('not a certificate')).toThrow(`spec.${part}.tls.caSecretRef needs a certificate in PEM`);
-  expect(check(issueCertificate({ commonName: 'ca', isCA: true }).cert.replaceAll('\n', '\r\n'))).not.toThrow();
+  expect(check('not a certificate')?.message).toContain(`spec.${part}.tls.caSecretRef needs a certificate in PEM`);
+  expect(check(issueCertificate({ commonName: 'ca', isCA: true }).cert.replaceAll('\n', '\r\n'))).toBeUndefined();
 });
 
 describe('a managed broker', () => {

@@ -1,7 +1,8 @@
-import { foresee } from '../../../../../../src/operators/ilm/platform/guards/upgrade';
 import { begin } from '../../../../../../src/operators/ilm/platform/migration/machine';
-import { chooseRoute } from '../../../../../../src/operators/ilm/platform/migration/upgrade-path';
 import { MANAGED_BROKER, MANAGED_DATABASE, platformWith, preview } from '../../../../../support/ilm/platforms';
+import { chooseUpgradePath } from '../../../../../../src/operators/ilm/platform/decision/path';
+import { forecastPlatform } from '../../../../../../src/operators/ilm/platform/forecast';
+import { LOGINS, viewOf } from '../../../../../support/ilm/view';
 
 const at = (version: string | null, ...patches: object[]) => [MANAGED_BROKER, { version }, ...patches];
 const external = (version: string, ...patches: object[]) => [{ version }, ...patches];
@@ -18,7 +19,7 @@ function change(before: object[], after: object[], status?: object) {
 
 function outcomeOf(...[platform, live]: ReturnType<typeof change>): string {
   try {
-    return chooseRoute(platform, live).by;
+    return chooseUpgradePath(platform, live).by;
   } catch (error: any) {
     expect(error.message).not.toMatch(/czertainly|mine/);
     return error.reason;
@@ -86,11 +87,11 @@ test.each([
   expect(outcomeOf(...change(at('2.18.0'), after, { observedVersion: '2.18.0', upgrade }))).toBe(expected);
 });
 
-describe('foreseeing', () => {
+describe('the forecast', () => {
   const database = (managed: object) => [MANAGED_DATABASE, { database: { managed } }];
   const backup = { schedule: '@daily' };
-  const guardsOf = (...[platform, live]: ReturnType<typeof change>) =>
-    foresee(platform, chooseRoute(platform, live), live);
+  const guardsOf = async (...[platform, live]: ReturnType<typeof change>) =>
+    (await forecastPlatform(viewOf(platform, [...live, ...LOGINS]), { namespace: 'operators' } as any)).guards!;
   test.each([
     [[], at('2.19.0'), at('2.19.0', { core: { replicas: 2 } })],
     [['Fencing'], at('2.18.0'), at('2.19.0')],
@@ -110,8 +111,8 @@ describe('foreseeing', () => {
     [['VirtualHostLeftBehind'], at('2.19.0', pinned('czertainly')), at('2.19.0')],
     [[], at('2.18.0'), at('2.19.0', pinned('czertainly'))],
     [['NoLongerManaged'], at('2.19.0', MANAGED_DATABASE), at('2.19.0')],
-  ])('case %# meets %j', (expected, before, after) => {
-    expect(guardsOf(...change(before, after)).map(({ reason }) => reason)).toEqual(expected);
+  ])('case %# meets %j', async (expected, before, after) => {
+    expect((await guardsOf(...change(before, after))).map(({ reason }) => reason)).toEqual(expected);
   });
 
   const force = { messaging: { managed: { forceCutoverForVersion: '2.19.0' } } };
@@ -122,14 +123,14 @@ describe('foreseeing', () => {
     [/^CuttingOver .* discarded/, {}, force],
     [/^WaitingForBackup .* CuttingOver .* discarded/, { fenced: undefined }, force],
     [/^CleaningUp .* discarded/, { phase: 'CleaningUp' }, force],
-  ])('midway case %# says %s', (expected, record, patch) => {
+  ])('midway case %# says %s', async (expected, record, patch) => {
     const after = at('2.19.0', ...database({ backup }), patch);
     const producers = [{ name: 'scheduler', kind: 'Deployment', replicas: 1 }];
     const upgrade = {
       ...begin('2.18.0', '2.19.0', { now: 0, spec: platformWith(...at('2.19.0')).spec, producers }),
       ...record,
     };
-    const guards = guardsOf(...change(at('2.18.0'), after, { observedVersion: '2.18.0', upgrade }));
+    const guards = await guardsOf(...change(at('2.18.0'), after, { observedVersion: '2.18.0', upgrade }));
     expect(guards.map(({ reason, message }) => `${reason} ${message}`).join(' ')).toMatch(expected);
   });
 });

@@ -1,0 +1,34 @@
+import { chooseVersion, refuseSecondPlatform } from '../../../../../../src/operators/ilm/platform/guards/version';
+
+function outcomeOf(decide) {
+  try {
+    return decide();
+  } catch (error: any) {
+    return error.reason;
+  }
+}
+
+test.each([
+  [undefined, undefined, '2.19.0'],
+  ['', '2.17.0', '2.17.0'],
+  ['2.18.0', '2.17.0', '2.18.0'],
+  ['2.18.0', '2.19.0', 'DowngradeForbidden'],
+  ['2.9.0', '2.17.0', 'DowngradeForbidden'],
+  ['2.9.0', undefined, 'UnsupportedVersion'],
+  ['latest', '2.19.0', 'UnsupportedVersion'],
+  [undefined, '2.99.0', 'UnsupportedVersion'],
+])('version %j with %j running gives %s', (asked, running, expected) => {
+  expect(outcomeOf(() => chooseVersion(asked, running).name)).toBe(expected);
+});
+
+test('the Platform that runs wins, then the oldest, then the first by name', () => {
+  const platform = (name, day, observedVersion?): any => ({
+    metadata: { name, creationTimestamp: `2026-01-0${day}T00:00:00Z` },
+    status: { observedVersion },
+  });
+  const winners = (...all) =>
+    all.filter((each) => !outcomeOf(() => refuseSecondPlatform(each, all))).map(({ metadata }) => metadata.name);
+  expect(winners(platform('a', 2), platform('b', 1))).toEqual(['b']);
+  expect(winners(platform('a-2', 1), platform('a', 1))).toEqual(['a']);
+  expect(winners(platform('a', 1), platform('b', 1, '2.19.0'))).toEqual(['b']);
+});
