@@ -5,6 +5,7 @@ import { upgradePathOf } from '../../../../../../src/operators/ilm/platform/deci
 import { forecastPlatform } from '../../../../../../src/operators/ilm/platform/forecast';
 import {
   find,
+  GENERATED_ADMIN,
   MANAGED_BROKER,
   MANAGED_DATABASE,
   MANAGED_KEYCLOAK,
@@ -111,7 +112,7 @@ describe('diff and the controller', () => {
     ['ExternalMessagingMigrationRequired', 'UpgradeHeld', [{ version: '2.18.0' }], []],
     ['SteppingStoneRequired', 'MessagingMigration', [MANAGED_BROKER, { version: '2.17.0' }], [MANAGED_BROKER]],
     ['MissingSecret', 'Degraded', [], [{ database: { credentials: { secretRef: 'absent' } } }]],
-    ['TrustedCertsError', 'Degraded', [], [{ common: { trustedCertificates: { secretRef: 'absent' } } }]],
+    ['TrustedCertsError', 'Degraded', [], [GENERATED_ADMIN, { common: { trustedCertificates: { secretRef: 'absent' } } }]],
     ['EncryptionKeyMissing', 'Degraded', [], [{ database: { encryptionKey: { secretRef: 'absent' } } }]],
     [
       'KeyChangeRefused',
