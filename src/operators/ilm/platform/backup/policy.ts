@@ -1,9 +1,9 @@
-import { type Cron, parseCron } from '../../../shared/cron';
 import { messageOf } from '../../../../core/errors';
 import type { FieldProblem } from '../../../../definition/kind';
+import { type Cron, parseCron } from '../../../shared/cron';
+import type { PlatformReason } from '../conditions';
 import { isManaged } from '../features';
 import type { PlatformSpec } from '../schema';
-import type { PlatformReason } from '../conditions';
 
 /** `database.managed.backup`, read. A field that cannot be read is absent here, and has a problem. */
 export interface BackupPolicy {

@@ -1,14 +1,14 @@
-import { cloudNativePgRun } from '../../../shared/backups';
 import { CNPG_BACKUP, CNPG_CLUSTER, VOLUME_SNAPSHOT } from '../../../../core/foreign-types';
 import { isOfType, type KubeObject } from '../../../../core/objects';
 import { createdAt } from '../../../../core/time';
-import { missingKind } from '../status/prerequisites';
-import { isManaged } from '../features';
 import { findCondition } from '../../../../runtime/pass/conditions';
+import { cloudNativePgRun } from '../../../shared/backups';
 import type { PlatformReason } from '../conditions';
 import type { PlatformState } from '../decision/observation';
+import { isManaged } from '../features';
 import type { Cache } from '../live';
 import { nameOf } from '../names';
+import { missingKind } from '../status/prerequisites';
 import type { Cause, Report } from '../status/report';
 
 const CONDITION = 'DatabaseRestored';

@@ -1,3 +1,8 @@
+import { CNPG_BACKUP, CNPG_SCHEDULED_BACKUP, VOLUME_SNAPSHOT } from '../../../../core/foreign-types';
+import { formatPath } from '../../../../core/json';
+import type { KubeObject } from '../../../../core/objects';
+import { createdAt } from '../../../../core/time';
+import { ApplyError, ForeignObjectError } from '../../../../runtime/pass/errors';
 import {
   assessBackups,
   type BackupRun,
@@ -5,19 +10,14 @@ import {
   CNPG_SCHEDULE_LABEL,
   expiredBackups,
 } from '../../../shared/backups';
-import { CNPG_BACKUP, CNPG_SCHEDULED_BACKUP, VOLUME_SNAPSHOT } from '../../../../core/foreign-types';
-import { formatPath } from '../../../../core/json';
-import type { KubeObject } from '../../../../core/objects';
-import { createdAt } from '../../../../core/time';
-import { ApplyError, ForeignObjectError } from '../../../../runtime/pass/errors';
-import { missingKind } from '../status/prerequisites';
-import { nameOf } from '../names';
-import { UPGRADE_BACKUP_ROLE } from '../render/backups';
-import { type BackupPolicy, backupPolicyOf } from './policy';
 import { webhookWait } from '../controller/parts';
 import type { PlatformPass } from '../controller/status-writer';
 import type { PlatformState } from '../decision/observation';
+import { nameOf } from '../names';
+import { UPGRADE_BACKUP_ROLE } from '../render/backups';
+import { missingKind } from '../status/prerequisites';
 import { type Cause, type Report, soonest } from '../status/report';
+import { type BackupPolicy, backupPolicyOf } from './policy';
 
 const CONDITION = 'BackupReady';
 const GRACE_MS = 2 * 3_600_000;

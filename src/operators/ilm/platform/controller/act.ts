@@ -1,6 +1,6 @@
-import { reconcileBackups } from '../backup/schedule';
 import { forgetUsedBackup } from '../backup/before-upgrade';
 import { restoreReport } from '../backup/restore';
+import { reconcileBackups } from '../backup/schedule';
 import type { PlatformReason } from '../conditions';
 import { decide, type Decision } from '../decision';
 import { type Inputs, observePlatform } from '../decision/observation';

@@ -1,13 +1,13 @@
 import { CERTIFICATE, ISSUER } from '../../../../core/foreign-types';
 import { isOfType, type KubeObject } from '../../../../core/objects';
+import type { PlatformConditionType } from '../conditions';
+import type { Decision } from '../decision';
 import { ACME_ORDER } from '../declaration';
 import { edgeNeedsCertManager } from '../features';
 import { isOfEdge } from '../render/edge';
 import { awaitChildren } from '../status/children';
 import { awaitEdge, awaitSuppliedSecret, isEdgeApplied } from '../status/edge';
 import { missingKind } from '../status/prerequisites';
-import type { PlatformConditionType } from '../conditions';
-import type { Decision } from '../decision';
 import type { Cause, Part, Report } from '../status/report';
 import { takeOverShimCertificates } from './edge-certificate';
 import { reconcilePart } from './parts';

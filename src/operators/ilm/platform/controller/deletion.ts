@@ -2,9 +2,9 @@ import type { KubeObject } from '../../../../core/objects';
 import { after, done, type Outcome } from '../../../../runtime/pass/outcome';
 import { INFRASTRUCTURE, type Infrastructure, isManaged } from '../features';
 import { managedObjects } from '../live';
+import { MANAGED_KINDS } from '../managed-kinds';
 import { deletePolicyOf } from './infrastructure-policies';
 import type { PlatformPass } from './status-writer';
-import { MANAGED_KINDS } from '../managed-kinds';
 
 const RECHECK_MS = 30_000;
 

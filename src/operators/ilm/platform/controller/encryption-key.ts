@@ -3,12 +3,12 @@ import { CONFIG_MAP, SECRET } from '../../../../core/builtin-types';
 import { isApiError } from '../../../../kube/errors';
 import { stampChild } from '../../../../kube/ssa/stamp';
 import { identity } from '../../identity';
+import type { Decision } from '../decision';
 import { PUBLIC } from '../encryption/fingerprint';
 import { suppliedKey } from '../encryption/sources';
 import { isManaged } from '../features';
-import { renderExternalKeyRecord, renderKeySecret } from '../render/encryption';
 import { nameOf } from '../names';
-import type { Decision } from '../decision';
+import { renderExternalKeyRecord, renderKeySecret } from '../render/encryption';
 import type { PlatformPass } from './status-writer';
 
 /** The key exists first, then its record beside the data, and only then a core that uses it. */

@@ -1,9 +1,9 @@
 import { NETWORK_POLICY } from '../../../../core/builtin-types';
+import type { Decision } from '../decision';
 import { INFRASTRUCTURE, type Infrastructure } from '../features';
 import { managedObjects } from '../live';
 import { policyNameOf } from '../render/network/infrastructure';
 import { isolates } from '../render/network/peers';
-import type { Decision } from '../decision';
 import type { PlatformPass } from './status-writer';
 
 /** Runs before the servers are made, so that they are never open. They are retained, so pruning does not see them. */

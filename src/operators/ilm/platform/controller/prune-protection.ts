@@ -1,10 +1,10 @@
 import { CNPG_BACKUP, VOLUME_SNAPSHOT } from '../../../../core/foreign-types';
 import { displayName, type KubeObject, type ResourceType } from '../../../../core/objects';
-import { pruneGuardPatch } from '../../../../kube/ssa/prune-guard';
 import { isApiError } from '../../../../kube/errors';
+import { pruneGuardPatch } from '../../../../kube/ssa/prune-guard';
 import { managedObjects } from '../live';
-import { nameOf } from '../names';
 import { MANAGED_KINDS } from '../managed-kinds';
+import { nameOf } from '../names';
 import type { PlatformPass } from './status-writer';
 
 const RETRY_MS = 60_000;

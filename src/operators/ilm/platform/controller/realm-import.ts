@@ -2,9 +2,9 @@ import { KEYCLOAK_REALM_IMPORT } from '../../../../core/foreign-types';
 import type { KubeObject } from '../../../../core/objects';
 import { createdAt, timeOf } from '../../../../core/time';
 import { findCondition } from '../../../../runtime/pass/conditions';
+import type { Decision } from '../decision';
 import { nameOf } from '../names';
 import { awaitChildren } from '../status/children';
-import type { Decision } from '../decision';
 import type { Cause } from '../status/report';
 import type { PlatformPass } from './status-writer';
 

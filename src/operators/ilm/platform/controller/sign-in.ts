@@ -1,19 +1,19 @@
-import { findCondition, isTrueAt } from '../../../../runtime/pass/conditions';
 import { HttpError } from '../../../../runtime/http';
+import { findCondition, isTrueAt } from '../../../../runtime/pass/conditions';
 import { readLogin, readSecretKey } from '../../shared/content';
 import { hasStrayWhiteSpace, reportWhiteSpace } from '../../shared/white-space';
+import type { PlatformReason } from '../conditions';
 import { keycloakUrl } from '../connections';
+import type { Decision } from '../decision';
 import { adminPassword, isManaged, realmOf } from '../features';
-import { AdministratorRefused, KeycloakAdmin } from '../sign-in/keycloak-admin';
 import { nameOf, OIDC_CLIENT_ID, OIDC_SECRET_KEY, WORKLOADS } from '../names';
 import { needsOf } from '../needs';
 import { SECRETS_CHECKSUM } from '../render/components/checksums';
 import { type ClientUrls, clientUrls, isWildcard } from '../render/realm';
-import { PARTLY_READY } from '../status/required-conditions';
-import type { PlatformReason } from '../conditions';
-import type { Decision } from '../decision';
 import type { Platform } from '../schema';
+import { AdministratorRefused, KeycloakAdmin } from '../sign-in/keycloak-admin';
 import type { Cause, Part, Report } from '../status/report';
+import { PARTLY_READY } from '../status/required-conditions';
 import { reconcilePart } from './parts';
 import type { PlatformPass } from './status-writer';
 

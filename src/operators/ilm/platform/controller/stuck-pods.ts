@@ -2,14 +2,14 @@ import type { StatefulSet } from 'kubernetes-types/apps/v1';
 import type { Pod } from 'kubernetes-types/core/v1';
 import { POD, STATEFUL_SET } from '../../../../core/builtin-types';
 import { isOfType, type Wire } from '../../../../core/objects';
-import { isTrue } from '../../../../runtime/pass/conditions';
 import { controllerOf } from '../../../../kube/ssa/stamp';
+import { isTrue } from '../../../../runtime/pass/conditions';
 import type { Workload } from '../../shared/rollout';
+import type { Decision } from '../decision';
 import { liveWorkloads } from '../live';
 import { WORKLOADS } from '../names';
 import { renderPlatform } from '../render';
 import { CONFIG_CHECKSUM, SECRETS_CHECKSUM } from '../render/components/checksums';
-import type { Decision } from '../decision';
 import type { Report } from '../status/report';
 import type { PlatformPass } from './status-writer';
 

@@ -1,10 +1,10 @@
 import { identityOf, type KubeObject } from '../../../../core/objects';
 import { findCondition } from '../../../../runtime/pass/conditions';
+import { type Decision, isKeptUnrendered } from '../decision';
 import { allObjects } from '../render';
+import type { Report } from '../status/report';
 import { standsInForEdge } from './add-ons';
 import { handOverReplicas } from './hand-over';
-import { type Decision, isKeptUnrendered } from '../decision';
-import type { Report } from '../status/report';
 import type { PlatformPass } from './status-writer';
 
 const SWITCH = 'WorkloadKindSwitch';

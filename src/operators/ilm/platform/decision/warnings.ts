@@ -1,5 +1,5 @@
-import { connectionsNeeded, maxConnectionsOf } from '../database/pools';
 import type { Cluster } from '../database/existing';
+import { connectionsNeeded, maxConnectionsOf } from '../database/pools';
 import { hasPooler } from '../features';
 import { scrapingWarnings } from '../scraping';
 import { type Cause, type Report, reportWhile } from '../status/report';

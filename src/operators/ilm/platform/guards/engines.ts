@@ -1,7 +1,7 @@
 import { isOlderVersion } from '../../../../core/versions';
 import { distributionChange } from '../database/image';
-import { typeOf } from '../declaration';
 import type { PlatformState } from '../decision/observation';
+import { typeOf } from '../declaration';
 import { type Engine, majorUpgradeOf } from '../engines';
 import type { Infrastructure } from '../features';
 import { VERSION_ANNOTATION } from '../names';

@@ -1,9 +1,9 @@
 import { RABBITMQ_VHOST } from '../../../../core/foreign-types';
 import type { KubeObject } from '../../../../core/objects';
-import { INFRASTRUCTURE, isManaged } from '../features';
-import { managedObjects } from '../live';
 import { brokerOf } from '../connections';
 import type { PlatformState } from '../decision/observation';
+import { INFRASTRUCTURE, isManaged } from '../features';
+import { managedObjects } from '../live';
 import { MANAGED_KINDS } from '../managed-kinds';
 import type { Cause } from '../status/report';
 

@@ -1,10 +1,10 @@
 import type { Input } from '../../../../definition/kind';
 import { textOf } from '../../shared/content';
-import { needsOf } from '../needs';
-import { certificatesIn } from '../sign-in/x509';
 import type { PlatformState } from '../decision/observation';
 import { isManaged, userCaBundle } from '../features';
 import { TRUSTED_CERTIFICATES_SECRET } from '../names';
+import { needsOf } from '../needs';
+import { certificatesIn } from '../sign-in/x509';
 import type { Cause } from '../status/report';
 
 const CREDENTIALS = ['spec.messaging.credentials', 'spec.database.credentials'];

@@ -1,8 +1,8 @@
 import { durationMs, preciseTimestamp } from '../../../../core/time';
+import type { PlatformReason } from '../conditions';
 import { WORKLOADS } from '../names';
 import type { PlatformSpec } from '../schema';
 import { asksForForce, digestInputs, type Fenced, hasTimedOut, isForced, type Migration } from './record';
-import type { PlatformReason } from '../conditions';
 
 /** The broker migration as pure functions: a record and an observation give the next record, and what to do then. */
 

@@ -1,12 +1,12 @@
 import { isTrue } from '../../../../runtime/pass/conditions';
 import { hasRolledOut, type Workload } from '../../shared/rollout';
+import type { Observation } from '../decision/observation';
 import { typeOf } from '../declaration';
 import { componentsOf, settingsOf } from '../features';
 import { liveWorkloads, statusOf } from '../live';
 import { type ComponentKey, VERSION_ANNOTATION, WORKLOADS } from '../names';
 import { renderTopology } from '../render';
 import type { MigrationObservation } from './machine';
-import type { Observation } from '../decision/observation';
 
 const PRODUCERS: readonly ComponentKey[] = ['gateway', 'scheduler', 'provisioning'];
 

@@ -1,13 +1,14 @@
 import { isJsonObject, type JsonObject, mergePatch } from '../../../../core/json';
 import type { KubeObject } from '../../../../core/objects';
 import type { Infrastructure } from '../features';
+import type { PlatformReason } from '../conditions';
 import { Refusal } from '../refusal';
 import type { PlatformSpec } from '../schema';
 
 const IDENTITY = ['apiVersion', 'kind', 'metadata.name', 'metadata.namespace', 'metadata.ownerReferences'];
 
 /** The fields that the rest of the platform depends on. */
-const PROTECTED: Record<Infrastructure, { reason: string; paths: string[] }> = {
+const PROTECTED: Record<Infrastructure, { reason: PlatformReason; paths: string[] }> = {
   database: {
     reason: 'ManagedDatabaseError',
     paths: ['spec.bootstrap.initdb.database', 'spec.bootstrap.initdb.owner'],

@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import type { Reports } from '../../../../core/conditions';
 import type { CustomResource } from '../../../../core/objects';
 import { withRules } from '../../../../definition/schema';
 import { envVar } from '../../shared/schema';
+import type { PlatformConditions } from '../conditions';
 import { edge, networkPolicy, registerAdmin } from './access';
 import { auth, common, component, core, feAdministrator, gateway, provisioning, utils } from './components';
 import { database, keycloak, messaging } from './infrastructure';
@@ -69,5 +71,5 @@ export const platformSpec = withRules(
 
 export type PlatformSpec = z.output<typeof platformSpec>;
 export type PlatformStatus = z.output<typeof platformStatus>;
-export type Platform = CustomResource<PlatformSpec, PlatformStatus>;
+export type Platform = CustomResource<PlatformSpec, PlatformStatus> & Reports<PlatformConditions>;
 export type Component = z.output<typeof component>;

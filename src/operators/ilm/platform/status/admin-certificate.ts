@@ -1,10 +1,10 @@
 import { CERTIFICATE, CNPG_CLUSTER } from '../../../../core/foreign-types';
 import { createdAt, timestamp } from '../../../../core/time';
-import { type AdminCertificate, requestedFingerprint, type Standing } from '../sign-in/administrator';
+import type { PlatformState } from '../decision/observation';
 import { adminCertificate, isManaged } from '../features';
 import { ADMIN_CERTIFICATE, nameOf } from '../names';
+import { type AdminCertificate, requestedFingerprint, type Standing } from '../sign-in/administrator';
 import { certificatesIn } from '../sign-in/x509';
-import type { PlatformState } from '../decision/observation';
 import { type Cause, type Report, soonest } from './report';
 
 /**

@@ -1,14 +1,14 @@
 import type { Condition } from '../../../../core/objects';
 import { type ConditionUpdate, findCondition, isTrue, isTrueAt } from '../../../../runtime/pass/conditions';
 import { hasRolledOut, rolloutOf, type Workload } from '../../shared/rollout';
-import { WORKLOADS } from '../names';
-import { stillServes, unmetConditions } from './required-conditions';
-import type { Failure } from './failures';
 import type { PlatformConditions } from '../conditions';
 import type { PlatformState } from '../decision/observation';
 import { type Cache, liveWorkloads } from '../live';
+import { WORKLOADS } from '../names';
+import type { Failure } from './failures';
 import { holdsReport, UPGRADE_HELD } from './holds';
 import type { Report } from './report';
+import { stillServes, unmetConditions } from './required-conditions';
 
 /** Without any one of these, no request is answered. */
 const ESSENTIAL: readonly string[] = [WORKLOADS.gateway, WORKLOADS.core, WORKLOADS.auth];

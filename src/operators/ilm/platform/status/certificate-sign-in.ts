@@ -1,10 +1,10 @@
+import type { PlatformState } from '../decision/observation';
 import { wantsCertificateSignIn } from '../edge/checks';
 import { edgeTrust, type Obstacle } from '../edge/trust';
 import { CLIENT_TRAFFIC_POLICY } from '../edge/types';
 import { userCaBundle } from '../features';
-import { OWN_GATEWAY } from '../names';
-import type { PlatformState } from '../decision/observation';
 import type { Cache } from '../live';
+import { OWN_GATEWAY } from '../names';
 import type { Cause, Report } from './report';
 
 const CONDITION = 'CertificateSignIn';

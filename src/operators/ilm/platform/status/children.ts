@@ -1,9 +1,9 @@
 import { RABBITMQ_VHOST } from '../../../../core/foreign-types';
 import type { KubeObject } from '../../../../core/objects';
-import { type Trouble, troubleOf } from '../readiness';
-import { PARTLY_READY } from './required-conditions';
 import type { PlatformReason } from '../conditions';
+import { type Trouble, troubleOf } from '../readiness';
 import { type Cause, soonest } from './report';
+import { PARTLY_READY } from './required-conditions';
 
 /** How the state of a part's objects reaches that part's condition. */
 

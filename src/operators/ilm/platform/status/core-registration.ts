@@ -1,11 +1,11 @@
 import { textOf } from '../../shared/content';
 import { hasRolledOut } from '../../shared/rollout';
-import { REGISTRATION_CONDITION, type Standing, standingOf } from '../sign-in/administrator';
+import type { Decision } from '../decision';
+import type { PlatformState } from '../decision/observation';
 import { adminCertificate, isManaged } from '../features';
 import { liveWorkloads } from '../live';
 import { nameOf, WORKLOADS } from '../names';
-import type { Decision } from '../decision';
-import type { PlatformState } from '../decision/observation';
+import { REGISTRATION_CONDITION, type Standing, standingOf } from '../sign-in/administrator';
 import { adminCertificateReport, faultOf } from './admin-certificate';
 import { type Cause, type Part, type Report, reportPart } from './report';
 

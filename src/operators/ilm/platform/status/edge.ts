@@ -2,15 +2,15 @@ import { CERTIFICATE, GATEWAY, HTTP_ROUTE, ISSUER } from '../../../../core/forei
 import { isOfType, type KubeObject } from '../../../../core/objects';
 import type { View } from '../../../../core/operator/view';
 import { readSecretKey } from '../../shared/content';
+import type { PlatformState } from '../decision/observation';
 import { edgeTlsSecret, edgeTlsSource } from '../features';
 import { OWN_GATEWAY } from '../names';
 import { troubleOf } from '../readiness';
-import type { Platform } from '../schema';
-import { ACME_WAIT, PARTLY_READY } from './required-conditions';
-import { awaitChildren } from './children';
-import type { PlatformState } from '../decision/observation';
 import { sparesEdgeSecret } from '../render/edge/certificate';
+import type { Platform } from '../schema';
+import { awaitChildren } from './children';
 import type { Cause, Report } from './report';
+import { ACME_WAIT, PARTLY_READY } from './required-conditions';
 
 const REASONS = { waiting: 'WaitingForEdge', failed: 'EdgeFailed' } as const;
 

@@ -1,9 +1,9 @@
 import { isApiError, isTransient } from '../../../../kube/errors';
 import { ApplyError, ForeignObjectError } from '../../../../runtime/pass/errors';
+import type { PlatformReason } from '../conditions';
 import { MigrationRefusal } from '../migration/upgrade-path';
 import { Refusal } from '../refusal';
 import { describeChild } from './children';
-import type { PlatformReason } from '../conditions';
 import type { Cause } from './report';
 
 export interface Failure extends Cause {
@@ -20,7 +20,7 @@ export function failureOf(error: unknown, reason: PlatformReason): Failure | und
   if (error instanceof Refusal) {
     const holdsUpgrade = error instanceof MigrationRefusal;
     return {
-      reason: error.reason as PlatformReason,
+      reason: error.reason,
       message: error.message,
       retry: error.options.retry === true,
       holdsUpgrade,

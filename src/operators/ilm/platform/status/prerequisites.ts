@@ -1,6 +1,6 @@
 import { groupOf, type KubeObject, type ResourceType } from '../../../../core/objects';
-import { typeOf } from '../declaration';
 import type { PlatformReason } from '../conditions';
+import { typeOf } from '../declaration';
 import type { Cache } from '../live';
 import type { Cause } from './report';
 

@@ -112,7 +112,12 @@ describe('diff and the controller', () => {
     ['ExternalMessagingMigrationRequired', 'UpgradeHeld', [{ version: '2.18.0' }], []],
     ['SteppingStoneRequired', 'MessagingMigration', [MANAGED_BROKER, { version: '2.17.0' }], [MANAGED_BROKER]],
     ['MissingSecret', 'Degraded', [], [{ database: { credentials: { secretRef: 'absent' } } }]],
-    ['TrustedCertsError', 'Degraded', [], [GENERATED_ADMIN, { common: { trustedCertificates: { secretRef: 'absent' } } }]],
+    [
+      'TrustedCertsError',
+      'Degraded',
+      [],
+      [GENERATED_ADMIN, { common: { trustedCertificates: { secretRef: 'absent' } } }],
+    ],
     ['EncryptionKeyMissing', 'Degraded', [], [{ database: { encryptionKey: { secretRef: 'absent' } } }]],
     [
       'KeyChangeRefused',
