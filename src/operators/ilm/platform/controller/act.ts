@@ -1,6 +1,6 @@
-import { forgetUsedBackup } from '../backup/before-upgrade';
+import { forgetUsedBackup } from './upgrade-backup';
 import { restoreReport } from '../backup/restore';
-import { reconcileBackups } from '../backup/schedule';
+import { reconcileBackups } from './backups';
 import type { PlatformReason } from '../conditions';
 import { decide, type Decision } from '../decision';
 import { type Inputs, observePlatform } from '../decision/observation';

@@ -2,6 +2,7 @@ import type { StatefulSet } from 'kubernetes-types/apps/v1';
 import type { Pod } from 'kubernetes-types/core/v1';
 import { POD, STATEFUL_SET } from '../../../../core/builtin-types';
 import { isOfType, type Wire } from '../../../../core/objects';
+import { selectorText } from '../../../../core/selectors';
 import { controllerOf } from '../../../../kube/ssa/stamp';
 import { isTrue } from '../../../../runtime/pass/conditions';
 import type { Workload } from '../../shared/rollout';
@@ -19,8 +20,7 @@ const RESTART_CONDITION = 'CoreRestartWaiting';
 const POLL_MS = 15_000;
 
 function podsOf(pass: PlatformPass, { metadata, spec }: Workload): Promise<Wire<Pod>[]> {
-  const labels = Object.entries(spec!.selector.matchLabels!).map(([key, value]) => `${key}=${value}`);
-  return pass.client.list(POD, { namespace: metadata.namespace, labelSelector: labels.join(',') });
+  return pass.client.list(POD, { namespace: metadata.namespace, labelSelector: selectorText(spec!.selector) });
 }
 
 /** A StatefulSet replaces no pod while one is not ready, even where the new template is what would fix that pod. */

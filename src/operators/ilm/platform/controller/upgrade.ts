@@ -1,5 +1,5 @@
 import { conditionsOf, findCondition } from '../../../../runtime/pass/conditions';
-import { ensureFreshBackup } from '../backup/before-upgrade';
+import { ensureFreshBackup } from './upgrade-backup';
 import { UPGRADE_WAITING } from '../backup/policy';
 import type { Decision } from '../decision';
 import type { UpgradeProgress } from '../decision/observation';

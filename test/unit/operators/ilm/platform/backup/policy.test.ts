@@ -1,4 +1,4 @@
-import { forgetUsedBackup } from '../../../../../../src/operators/ilm/platform/backup/before-upgrade';
+import { forgetUsedBackup } from '../../../../../../src/operators/ilm/platform/controller/upgrade-backup';
 import { backupPolicyOf } from '../../../../../../src/operators/ilm/platform/backup/policy';
 import { checkPlatform } from '../../../../../../src/operators/ilm/platform/check';
 import { DEFAULT_VERSION } from '../../../../../../src/operators/ilm/platform/versions';

@@ -1,13 +1,13 @@
 import { CNPG_BACKUP, CNPG_CLUSTER } from '../../../../core/foreign-types';
 import { type BackupRun, cloudNativePgRun } from '../../../shared/backups';
-import type { PlatformPass } from '../controller/status-writer';
+import type { PlatformPass } from './status-writer';
 import type { PlatformState } from '../decision/observation';
 import { hasDataUpgradeAhead } from '../guards/upgrade';
 import { nameOf } from '../names';
 import { renderUpgradeBackup } from '../render/backups';
 import { missingKind } from '../status/prerequisites';
 import type { Cause } from '../status/report';
-import { applyOrExplain, BACKUP_KINDS } from './schedule';
+import { applyOrExplain, BACKUP_KINDS } from './backups';
 
 /** How long a backup in each state is good for, before another is taken in its place. */
 const LIFETIME_MS: Record<BackupRun['state'], number> = { running: Infinity, succeeded: 3_600_000, failed: 300_000 };

@@ -10,14 +10,14 @@ import {
   CNPG_SCHEDULE_LABEL,
   expiredBackups,
 } from '../../../shared/backups';
-import { webhookWait } from '../controller/parts';
-import type { PlatformPass } from '../controller/status-writer';
+import { webhookWait } from './parts';
+import type { PlatformPass } from './status-writer';
 import type { PlatformState } from '../decision/observation';
 import { nameOf } from '../names';
 import { UPGRADE_BACKUP_ROLE } from '../render/backups';
 import { missingKind } from '../status/prerequisites';
 import { type Cause, type Report, soonest } from '../status/report';
-import { type BackupPolicy, backupPolicyOf } from './policy';
+import { type BackupPolicy, backupPolicyOf } from '../backup/policy';
 
 const CONDITION = 'BackupReady';
 const GRACE_MS = 2 * 3_600_000;
