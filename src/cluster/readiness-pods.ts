@@ -6,25 +6,25 @@ import type { KubeObject } from '../core/objects';
 import type { KubeClient } from '../kube/client';
 
 /** Why a workload's pods are not ready, as reported by the newest pod that gives a cause. */
-export async function podTrouble(client: KubeClient, workload: KubeObject): Promise<string | undefined> {
+export async function podProblem(client: KubeClient, workload: KubeObject): Promise<string | undefined> {
   const labelSelector = selectorText((workload as Deployment).spec!.selector);
   const pods = await client.list(POD, { namespace: workload.metadata.namespace, labelSelector });
   const created = (pod: KubeObject): number => Date.parse(pod.metadata.creationTimestamp!);
   return pods
     .filter(({ metadata }) => !metadata.deletionTimestamp)
     .sort((a, b) => created(b) - created(a))
-    .flatMap((pod) => troublesOf(pod).map((trouble) => `pod ${pod.metadata.name}: ${trouble}`))[0];
+    .flatMap((pod) => problemsOf(pod).map((problem) => `pod ${pod.metadata.name}: ${problem}`))[0];
 }
 
-function troublesOf({ status }: Pod): string[] {
+function problemsOf({ status }: Pod): string[] {
   const unscheduled = status?.conditions?.find(({ type, status }) => type === 'PodScheduled' && status === 'False');
   if (unscheduled) return [withMessage(unscheduled)];
   return [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])]
     .filter(({ ready }) => !ready)
-    .map((container) => `container ${container.name} ${containerTrouble(container)}`);
+    .map((container) => `container ${container.name} ${containerProblem(container)}`);
 }
 
-function containerTrouble({ state, lastState, restartCount }: ContainerStatus): string {
+function containerProblem({ state, lastState, restartCount }: ContainerStatus): string {
   // A crashing container cycles through all three states, so its last exit is reported in each.
   const exit = state?.terminated ?? lastState?.terminated;
   const now = state?.waiting ? `is in ${withMessage(state.waiting)}` : 'is not ready';

@@ -8,7 +8,7 @@ import { isApiError, isTransient } from '../kube/errors';
 import type { WebhookProbe } from '../upstream/definition';
 import { defaultNamespace, ifAllowed } from './lookup';
 import { judgeSubscription, type LiveSubscription, observe } from './olm/state';
-import { podTrouble } from './readiness-pods';
+import { podProblem } from './readiness-pods';
 import { checkWebhook } from './webhooks';
 import { judge, type Verdict, waiting } from '../core/health';
 
@@ -121,6 +121,6 @@ async function checkObject(client: KubeClient, object: KubeObject, readyWhen: Re
     return judgeSubscription(await observe(client, live as KubeObject as LiveSubscription));
   const verdict = judge(live, readyWhen);
   if (verdict.state === 'ready' || readyWhen.type !== 'rollout') return verdict;
-  const trouble = await ifAllowed(podTrouble(client, live));
+  const trouble = await ifAllowed(podProblem(client, live));
   return trouble ? waiting(`${verdict.cause}; ${trouble}`) : verdict;
 }

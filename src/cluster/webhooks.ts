@@ -37,16 +37,16 @@ export async function checkWebhook(client: KubeClient, probe: WebhookProbe): Pro
   } catch (error) {
     // A denial proves that the webhook responds.
     const denier = isApiError(error) && /admission webhook "(.*?)" denied the request/.exec(error.message)?.[1];
-    if (denier) return denier.startsWith(probe.webhookPrefix) ? READY : unproven(`${denier} refused the dry run`);
+    if (denier) return denier.startsWith(probe.webhookPrefix) ? READY : inconclusive(`${denier} refused the dry run`);
     if (isApiError(error, 404)) return waiting(error.message);
     throw error;
   }
-  if (!webhooks) return unproven('a dry run passed, but you may not list the webhooks to see that one was called');
+  if (!webhooks) return inconclusive('a dry run passed, but you may not list the webhooks to see that one was called');
   return webhooks.every(({ failurePolicy }) => failurePolicy === 'Ignore')
-    ? unproven('its failurePolicy is Ignore, so a dry run passes whether it answers or not')
+    ? inconclusive('its failurePolicy is Ignore, so a dry run passes whether it answers or not')
     : READY;
 }
 
-function unproven(cause: string): Finding {
+function inconclusive(cause: string): Finding {
   return { state: 'unknown', cause, blocks: false };
 }

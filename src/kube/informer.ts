@@ -70,7 +70,7 @@ export class Informer {
     if (this.spec.metadataOnly) this.contents.set(prepared, Promise.resolve(withoutManagedFields(object)));
     const reflector = this.reflectors.find((each) => each.covers(object.metadata.namespace));
     const isNews = reflector && versionOf(object) > reflector.position && versionOf(object) > versionOf(cached);
-    if (isNews && (cached || this.surelySelects(object))) this.store.set(key, prepared);
+    if (isNews && (cached || this.matchesSelector(object))) this.store.set(key, prepared);
     return prepared as T;
   }
 
@@ -109,7 +109,7 @@ export class Informer {
   /**
    * An object that the watch does not select would never be evicted, so only plain `key=value` terms count as a match.
    */
-  private surelySelects({ metadata: { labels = {} } }: KubeObject): boolean {
+  private matchesSelector({ metadata: { labels = {} } }: KubeObject): boolean {
     const { labelSelector, fieldSelector } = this.spec;
     const pairs = Object.entries(labels).flatMap(([key, value]) => [key, `${key}=${value}`]);
     return !fieldSelector && (labelSelector?.split(',') ?? []).every((term) => pairs.includes(term));

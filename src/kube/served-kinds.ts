@@ -20,17 +20,17 @@ const ACCEPT = ['v2', 'v2beta1']
 export class ServedKinds {
   private served = new Set<string>();
   private etag?: string;
-  private nextLook?: Promise<void>;
+  private nextPoll?: Promise<void>;
 
   constructor(private readonly client: KubeClient) {}
 
   async arrival({ group, version, plural }: ResourceType, signal: AbortSignal): Promise<void> {
     do {
-      await (this.nextLook ??= this.look(signal).finally(() => (this.nextLook = undefined)));
+      await (this.nextPoll ??= this.poll(signal).finally(() => (this.nextPoll = undefined)));
     } while (!signal.aborted && !this.served.has(`${group}/${version}/${plural}`));
   }
 
-  private async look(signal: AbortSignal): Promise<void> {
+  private async poll(signal: AbortSignal): Promise<void> {
     await pause(POLL_MS, signal);
     try {
       const headers = { accept: ACCEPT, ...(this.etag && { 'if-none-match': this.etag }) };

@@ -6,7 +6,7 @@ import { type Operator, packageName } from '../../definition/operator';
 import { toYaml } from '../../yaml/write';
 import { crdNotes, skippedCrds } from './crds';
 import { valueGuards } from './guards';
-import { helperTemplates, termsOf } from './helpers';
+import { helperTemplates, expressionsOf } from './helpers';
 import { chartTemplates } from './templates';
 import { chartValues } from './values';
 import { valuesSchema, valuesTable, valuesYaml } from './values-files';
@@ -15,7 +15,7 @@ import { valuesSchema, valuesTable, valuesYaml } from './values-files';
 export function chartFiles(operator: Operator, image?: string): Record<string, string> {
   const { displayName, description, version } = operator;
   const values = chartValues(operator, image);
-  const check = `{{- ${termsOf(operator).helper('checkValues')} }}\n`;
+  const check = `{{- ${expressionsOf(operator).helper('checkValues')} }}\n`;
   const templates = Object.entries(chartTemplates(operator)).map(([name, body]) => [`templates/${name}`, check + body]);
   const chart = {
     apiVersion: 'v2',
@@ -57,7 +57,7 @@ function signature({ name }: Operator): string {
 }
 
 function notes(operator: Operator): string {
-  const { helper } = termsOf(operator);
+  const { helper } = expressionsOf(operator);
   return `{{- ${helper('checkValues')} -}}
 Wait for the operator with:
 

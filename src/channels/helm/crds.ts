@@ -1,7 +1,7 @@
 import { CHART_MARK } from '../../definition/chart';
 import { toCrd } from '../../definition/crd';
 import type { Operator } from '../../definition/operator';
-import { termsOf } from './helpers';
+import { expressionsOf } from './helpers';
 import { firstOf, literal, toTemplate } from './template';
 import { pathOf } from './values';
 
@@ -9,7 +9,7 @@ const POLICY = 'helm.sh/resource-policy';
 
 /** CRDs are templates, since Helm never upgrades a crds/ folder, and are marked so that it never deletes them. */
 export function crdTemplate(operator: Operator): string {
-  const { value, helper } = termsOf(operator);
+  const { value, helper } = expressionsOf(operator);
   const crds = operator.kinds.map(toCrd).map(({ metadata, ...crd }) => {
     const kept = { ...crd, metadata: { ...metadata, annotations: { ...metadata.annotations, [POLICY]: 'keep' } } };
     return firstOf([`not (has ${literal(metadata.name)} $skipped)`, toTemplate([kept])]);
@@ -22,13 +22,13 @@ export function crdTemplate(operator: Operator): string {
 
 /** A named template that lists the CRDs which exist, are not this release's, and are to be left alone. */
 export function skippedCrds(operator: Operator): string {
-  const { value, define } = termsOf(operator);
+  const { value, define } = expressionsOf(operator);
   const listed = forEachLiveCrd(operator, '{{- if not $owned }} {{ $name }}{{ end }}\n');
   return define('skippedCrds', firstOf([`and ${value('crd.install')} ${value('crd.skipForeign')}`, listed]));
 }
 
 export function crdNotes(operator: Operator): string {
-  const { helper } = termsOf(operator);
+  const { helper } = expressionsOf(operator);
   return `"helm uninstall" keeps the CRDs and your resources.
 "helm rollback" also rolls the CRDs back, and resources then lose their newer fields. To go back safely,
 upgrade to the older chart with --set ${pathOf(operator, 'crd.install')}=false.
@@ -44,7 +44,7 @@ To adopt them, upgrade once with --take-ownership --set ${pathOf(operator, 'crd.
 
 /** Helm deletes what leaves a release, so dropping CRDs that an older chart did not mark would delete users' data. */
 function deletionGuard(operator: Operator): string {
-  const { helper } = termsOf(operator);
+  const { helper } = expressionsOf(operator);
   const advice = `, and every resource of its kind. Upgrade once with ${pathOf(operator, 'crd.install')}=true first`;
   const refusal = firstOf([
     `and $owned (ne (get $annotations ${literal(POLICY)}) "keep")`,

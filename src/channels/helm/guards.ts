@@ -1,5 +1,5 @@
 import type { Operator } from '../../definition/operator';
-import { termsOf } from './helpers';
+import { expressionsOf } from './helpers';
 import { firstOf, literal } from './template';
 import { type ChartValue, type CommonValue, pathOf } from './values';
 
@@ -8,7 +8,7 @@ const refuse = (condition: string, message: string): string =>
 
 /** Stops on values that would install something broken. Every template starts with it. */
 export function valueGuards(operator: Operator, values: readonly ChartValue[]): string {
-  const { value, helper, define } = termsOf(operator);
+  const { value, helper, define } = expressionsOf(operator);
   const path = (name: CommonValue): string => pathOf(operator, name);
   const image = helper('repository');
   const needed = values.filter((each) => each.default !== '' && typeof each.default !== 'object');

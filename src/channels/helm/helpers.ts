@@ -7,14 +7,14 @@ type Helper =
   'name' | 'fullname' | 'namespace' | 'repository' | 'image' | 'pullSecrets' | 'checkValues' | 'skippedCrds';
 
 /** Expressions for the templates of one operator's chart. */
-export interface Terms {
+export interface ChartExpressions {
   value(name: CommonValue): string;
   helper(name: Helper): string;
   /** Named templates are shared by all the charts of a release, so each name starts with its chart's. */
   define(name: Helper, body: string): string;
 }
 
-export function termsOf(operator: Operator): Terms {
+export function expressionsOf(operator: Operator): ChartExpressions {
   const qualified = (name: Helper): string => literal(`${packageName(operator)}.${name}`);
   return {
     value: (name) => valueAt(pathOf(operator, name)),
@@ -25,7 +25,7 @@ export function termsOf(operator: Operator): Terms {
 
 /** A registry replaces the default image's host instead of prefixing it, as users of a mirror expect. */
 function repositoryPart(operator: Operator, defaultImage: string): string {
-  const { value } = termsOf(operator);
+  const { value } = expressionsOf(operator);
   const given = value('image.repository');
   const { repository } = parseReference(defaultImage);
   const { host, path } = splitReference(repository);
@@ -35,7 +35,7 @@ function repositoryPart(operator: Operator, defaultImage: string): string {
 }
 
 export function helperTemplates(operator: Operator, defaultImage = ''): string[] {
-  const { value, helper, define } = termsOf(operator);
+  const { value, helper, define } = expressionsOf(operator);
   const prefixed = `printf "%s-%s" $.Release.Name ${helper('name')}`;
   const usualName = operator.chart?.alwaysPrefixRelease
     ? prefixed

@@ -4,7 +4,7 @@ import type { InstallPlan } from '../../definition/install/plan';
 import type { Setting } from '../../core/operator/settings';
 import { CHART_MARK } from '../../definition/chart';
 import type { Operator } from '../../definition/operator';
-import { termsOf } from './helpers';
+import { expressionsOf } from './helpers';
 import { entries, literal, optional, placeholder } from './template';
 import { type CommonValue, settingPath, valueAt } from './values';
 
@@ -13,7 +13,7 @@ export const unexpanded = (expression: string): string => `${expression} | repla
 
 /** The plan of an install by image, with a placeholder for each of the chart's values. */
 export function chartPlan(operator: Operator): InstallPlan {
-  const { value, helper } = termsOf(operator);
+  const { value, helper } = expressionsOf(operator);
   const selector = {
     'app.kubernetes.io/name': placeholder(helper('name')),
     'app.kubernetes.io/instance': placeholder('$.Release.Name'),

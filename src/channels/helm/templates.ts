@@ -15,7 +15,7 @@ import {
 } from '../../constructs/operator/rbac';
 import type { Operator } from '../../definition/operator';
 import { crdTemplate } from './crds';
-import { termsOf } from './helpers';
+import { expressionsOf } from './helpers';
 import { chartPlan, unexpanded } from './plan';
 import { firstOf, placeholder, toTemplate } from './template';
 import { settingPath, valueAt } from './values';
@@ -28,7 +28,7 @@ function templateOf(plan: InstallPlan, ...parts: Part[]): string {
 
 /** The chart's templates, by file name: the parts of the install construct, each under the values that switch it. */
 export function chartTemplates(operator: Operator): Record<string, string> {
-  const { value } = termsOf(operator);
+  const { value } = expressionsOf(operator);
   const plan = chartPlan(operator);
   return {
     'crds.yaml': crdTemplate(operator),
@@ -41,7 +41,7 @@ export function chartTemplates(operator: Operator): Record<string, string> {
 }
 
 function roles(plan: InstallPlan): string {
-  const { value } = termsOf(plan.operator);
+  const { value } = expressionsOf(plan.operator);
   const watching = (watchNamespace?: string): string =>
     templateOf({ ...plan, watchNamespace }, addControllerRoles, addUserRoles);
   return (
@@ -56,7 +56,7 @@ function roles(plan: InstallPlan): string {
 
 function deployment(plan: InstallPlan): string {
   if (plan.operator.imageFiles) return templateOf(plan, addDeployment);
-  const { value, helper } = termsOf(plan.operator);
+  const { value, helper } = expressionsOf(plan.operator);
   const runner = {
     image: placeholder(value('bundle.nodeImage')),
     user: placeholder<number>(String(NON_ROOT_USER), { fieldIf: `not ${value('openshift')}` }),
@@ -70,7 +70,7 @@ function deployment(plan: InstallPlan): string {
 }
 
 function metrics(plan: InstallPlan): string {
-  const { value } = termsOf(plan.operator);
+  const { value } = expressionsOf(plan.operator);
   const served = (secure: boolean): InstallPlan => ({
     ...plan,
     metrics: { port: placeholder<number>(value('metrics.service.port')), secure },

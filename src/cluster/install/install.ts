@@ -5,7 +5,7 @@ import { surveyUpstream } from '../upstream-survey';
 import { upstreamWaitTarget } from '../verify/upstream';
 import { applyInstallable } from './apply';
 import type { Installable } from './installable';
-import { otherManager, refuseHarm, refuseUnservedKinds } from './preflight';
+import { otherManager, refuseConflicts, refuseUnservedKinds } from './preflight';
 import type { Session } from './session';
 
 export interface InstallSession extends Session {
@@ -67,7 +67,7 @@ async function preflight(
       progress(`${name}: left as it is, since ${other}; --force replaces it`);
       leftAlone.set(installable, upstreamWaitTarget(client, upstream, await survey(upstream.name)));
     } else {
-      await refuseHarm(client, installable, survey);
+      await refuseConflicts(client, installable, survey);
     }
   }
   return leftAlone;

@@ -43,7 +43,7 @@ async function downgrade(client: KubeClient, installable: Installable): Promise<
 /**
  * Names another Deployment of the operator that would reconcile the same resources as the one that `isWanted` matches.
  */
-export async function rivalOf(
+export async function findDuplicate(
   client: KubeClient,
   operator: Operator,
   watchNamespace: string | undefined,
@@ -56,21 +56,25 @@ export async function rivalOf(
   return other && `it already runs as ${displayName(other)}, and two would work on the same resources`;
 }
 
-async function rival(client: KubeClient, installable: Installable): Promise<string | undefined> {
+async function duplicate(client: KubeClient, installable: Installable): Promise<string | undefined> {
   const { own } = installable;
   const wanted = new Set(objectsIn([installable]).map(identityOf));
-  return own && rivalOf(client, own.operator, own.options.watchNamespace, (live) => wanted.has(identityOf(live)));
+  return own && findDuplicate(client, own.operator, own.options.watchNamespace, (live) => wanted.has(identityOf(live)));
 }
 
-export function refusal(name: string, harm: string): UserError {
-  return new UserError(`cannot install ${name}: ${harm}. Give --force to install anyway`);
+export function refusal(name: string, conflict: string): UserError {
+  return new UserError(`cannot install ${name}: ${conflict}. Give --force to install anyway`);
 }
 
 /** Throws if the install would undo or conflict with another install. */
-export async function refuseHarm(client: KubeClient, installable: Installable, survey: UpstreamSurvey): Promise<void> {
-  for (const look of [otherManager, rival, downgrade]) {
-    const harm = await look(client, installable, survey);
-    if (harm) throw refusal(installable.name, harm);
+export async function refuseConflicts(
+  client: KubeClient,
+  installable: Installable,
+  survey: UpstreamSurvey,
+): Promise<void> {
+  for (const check of [otherManager, duplicate, downgrade]) {
+    const conflict = await check(client, installable, survey);
+    if (conflict) throw refusal(installable.name, conflict);
   }
 }
 

@@ -18,14 +18,16 @@ export async function removeAndWait(session: Session, subject: string, objects: 
   await pollUntilDone(session, subject, async () => {
     while (left[0]) {
       const live = await findLive(client, left[0]);
-      if (live && live.metadata.uid === left[0].metadata.uid) return whyHeld(live);
+      if (live && live.metadata.uid === left[0].metadata.uid) return deletionBlocker(live);
       left.shift();
     }
     return undefined;
   });
 }
 
-function whyHeld(live: KubeObject & { status?: { conditions?: { reason?: string; message?: string }[] } }): string {
+function deletionBlocker(
+  live: KubeObject & { status?: { conditions?: { reason?: string; message?: string }[] } },
+): string {
   const finalizers = live.metadata.finalizers?.join(', ');
   const said = live.status?.conditions?.find(({ reason }) => reason?.includes('Delet'))?.message;
   return `${displayName(live)} is ${finalizers ? `held by ${finalizers}` : 'still there'}${said ? `: ${said}` : ''}`;

@@ -32,7 +32,7 @@ interface Found {
   /** Why this call must not remove it. */
   readonly other?: string;
   /** The controller of a second install of an upstream operator, which uses the same CRDs. */
-  readonly twin?: KubeObject;
+  readonly duplicate?: KubeObject;
 }
 
 /** Removes operators, dependants first. Namespaces always stay; CRDs and resources do unless it is a purge. */
@@ -48,9 +48,9 @@ export async function uninstallAll(
   for (const each of found) {
     const cause = session.force ? each.other : await reasonToKeep(session, each, found, [...kept.keys()]);
     if (cause) kept.set(each, cause);
-    else if (confirmPurge && each.twin)
+    else if (confirmPurge && each.duplicate)
       throw new UserError(
-        `cannot purge ${each.installable.name}: ${displayName(each.twin)} still uses its resources and CRDs; nothing was deleted`,
+        `cannot purge ${each.installable.name}: ${displayName(each.duplicate)} still uses its resources and CRDs; nothing was deleted`,
       );
     else if (confirmPurge) losses.set(each, await lossesOf(session, each, found));
   }
@@ -103,7 +103,7 @@ async function find(session: Session, installable: Installable, survey: Upstream
   const objects = live.filter((object) => belongs(object) || (holdsData(object) && expected.has(identityOf(object))));
   const other = inventory ? undefined : await elsewhere(session, installable, running, survey);
   const controllers = upstream ? (await survey(upstream.name)).controllers : [];
-  return { installable, objects, other, twin: controllers.find((each) => !expected.has(identityOf(each))) };
+  return { installable, objects, other, duplicate: controllers.find((each) => !expected.has(identityOf(each))) };
 }
 
 /** Says why this call must not remove the install that it found. Another install's ClusterRoles have the same names. */

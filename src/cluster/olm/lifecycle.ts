@@ -9,7 +9,7 @@ import { applyObject } from '../../kube/ssa/apply';
 import { deleteObject } from '../../kube/ssa/prune';
 import { holderOf, INSTALLER, isInstalledByUs } from '../install/holder';
 import type { InstallResult, InstallSession } from '../install/install';
-import { refusal, rivalOf } from '../install/preflight';
+import { refusal, findDuplicate } from '../install/preflight';
 import type { Session } from '../install/session';
 import type { Removal } from '../install/uninstall';
 import { type WaitTarget, checkUnit, waitForUnit } from '../readiness';
@@ -42,9 +42,9 @@ function refuseHeld({ force }: Session, live?: LiveSubscription): void {
 }
 
 /** OLM knows nothing of an operator that came by another channel, and would start a second one. */
-async function refuseRival(client: KubeClient, { operator, request }: OlmTarget, namespace: string): Promise<void> {
+async function refuseDuplicate(client: KubeClient, { operator, request }: OlmTarget, namespace: string): Promise<void> {
   const isWanted = (live: KubeObject): boolean => holderOf(live) === 'OLM' && live.metadata.namespace === namespace;
-  const harm = operator && (await rivalOf(client, operator, request.watchNamespace, isWanted));
+  const harm = operator && (await findDuplicate(client, operator, request.watchNamespace, isWanted));
   if (harm) throw refusal(request.package, harm);
 }
 
@@ -57,7 +57,7 @@ export async function installViaOlm(session: InstallSession, target: OlmTarget):
   const { package: name } = target.request;
   const { live, namespace } = await locate(client, target);
   refuseHeld(session, live);
-  if (!live && !session.force) await refuseRival(client, target, namespace);
+  if (!live && !session.force) await refuseDuplicate(client, target, namespace);
   const objects = olmObjects(await completeRequest(client, { ...target.request, namespace }, live));
   const subscription = objects.at(-1)!;
   subscription.metadata.name = live?.metadata.name ?? name;

@@ -11,7 +11,7 @@ import type { LiveSubscription } from './state';
 export type OlmRequest = Partial<OlmOptions> & Pick<OlmOptions, 'package' | 'namespace'>;
 
 /** Omitting a flag must not drop an existing pin, because that would start an upgrade. */
-function overLive(request: OlmRequest, live?: LiveSubscription): OlmRequest {
+function mergeWithLive(request: OlmRequest, live?: LiveSubscription): OlmRequest {
   if (!live) return request;
   const { source: name, sourceNamespace: namespace, channel, startingCSV, installPlanApproval, config } = live.spec;
   const pin = { startingCSV, approval: installPlanApproval as OlmOptions['approval'] };
@@ -31,7 +31,7 @@ function installMode(watched: readonly string[], namespace: string): string {
 }
 
 /** Refuses what the catalog does not offer, and names a pinned version as the catalog does. */
-function asOffered(request: OlmRequest, offer: Package, watched: readonly string[]): OlmOptions {
+function resolveInCatalog(request: OlmRequest, offer: Package, watched: readonly string[]): OlmOptions {
   const { channel: name = offer.defaultChannel, version, namespace } = request;
   const channel = offer.channels.find((each) => each.name === name);
   const names = offer.channels.map((each) => each.name);
@@ -65,10 +65,10 @@ export async function completeRequest(
     const watches = `${displayName(group)} watches ${targets.join(', ') || 'all namespaces'}`;
     throw new UserError(`${watches}, and OLM allows a namespace one; choose another --namespace`);
   }
-  const request = { ...overLive(given, live), ...(group && { operatorGroup: false, watchNamespace: undefined }) };
+  const request = { ...mergeWithLive(given, live), ...(group && { operatorGroup: false, watchNamespace: undefined }) };
   const { catalog } = request;
   // A catalog that is yet to be created cannot be asked.
   if (catalog && 'image' in catalog) return { ...request, catalog };
   const offer = await findPackage(client, request.package, namespace, catalog);
-  return asOffered(request, offer, watchNamespace ? [watchNamespace] : targets);
+  return resolveInCatalog(request, offer, watchNamespace ? [watchNamespace] : targets);
 }

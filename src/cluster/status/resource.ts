@@ -10,7 +10,7 @@ import { ifFound } from '../../kube/errors';
 import { conditionsOf } from '../../runtime/pass/conditions';
 import { controllerOf } from '../../kube/ssa/stamp';
 import { hasPods, ifAllowed, type LiveResource, ownedTypes } from '../lookup';
-import { podTrouble } from '../readiness-pods';
+import { podProblem } from '../readiness-pods';
 import { inputPrerequisite } from '../verify/prerequisites';
 import { type Branch, branchOf, heading } from './tree';
 
@@ -28,7 +28,7 @@ function describeCommand({ plural, group }: ResourceType, object: KubeObject): s
 export async function workloadBranch(client: KubeClient, workload: KubeObject, name: string): Promise<Branch> {
   const verdict = judge(workload, { type: 'rollout' });
   if (verdict.state === 'ready') return branchOf(name, verdict);
-  const trouble = await ifAllowed(podTrouble(client, workload));
+  const trouble = await ifAllowed(podProblem(client, workload));
   const pods = ['-l', selectorText((workload as Deployment).spec!.selector)];
   const command = trouble?.includes('exit code')
     ? kubectl(workload, 'logs', ...pods, '--all-containers', '--tail=50')

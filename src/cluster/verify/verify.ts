@@ -27,7 +27,7 @@ export interface VerifyOptions {
   readonly dns?: boolean;
 }
 
-async function look(client: KubeClient, of: string, prerequisite: Prerequisite): Promise<Row> {
+async function checkRow(client: KubeClient, of: string, prerequisite: Prerequisite): Promise<Row> {
   const { subject } = prerequisite;
   try {
     return { of, subject, ...(await prerequisite.check(client)) };
@@ -91,7 +91,9 @@ export async function verifyOperator(
   rows.push(...(await operatorRows(client, { name, members })));
   for (const deployment of deployments) {
     const subject = `the permissions of its account in ${deployment.metadata.namespace}`;
-    rows.push(await look(client, name, { subject, check: () => checkOperatorAccess(client, operator, deployment) }));
+    rows.push(
+      await checkRow(client, name, { subject, check: () => checkOperatorAccess(client, operator, deployment) }),
+    );
   }
 
   const resources =
@@ -123,8 +125,8 @@ async function resourceRows(
   const rows = await upstreamRows(client, selectUpstream(needed));
   for (const live of resources) {
     const bySubject = new Map(prerequisitesOf(live, options).map((each) => [each.subject, each]));
-    const looks = [...bySubject.values()].map((each) => look(client, displayName(live.resource), each));
-    rows.push(...(await Promise.all(looks)));
+    const pending = [...bySubject.values()].map((each) => checkRow(client, displayName(live.resource), each));
+    rows.push(...(await Promise.all(pending)));
   }
   return rows;
 }

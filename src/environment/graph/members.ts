@@ -19,7 +19,7 @@ import { withDependencies } from './order';
 import type { Member, ReadyWhen, ServedResource, Unit } from './types';
 import { upstreamOf } from './upstream';
 
-/** Whatever is in a namespace goes with it, and that may be data that the environment no longer mentions. */
+/** Deleting a namespace deletes its content, which may include data that the environment no longer declares. */
 export const NEVER_PRUNED_TYPES: readonly ResourceType[] = [CRD, NAMESPACE, PERSISTENT_VOLUME_CLAIM];
 
 /** The kinds of others that hold data. Our own say so with `holdsData`. */
@@ -76,7 +76,7 @@ function readyWhenOf(
   if (isOfType(object, CRD)) return { type: 'established' };
   if (isAnyOf(object, [DEPLOYMENT, STATEFUL_SET, DAEMON_SET])) return { type: 'rollout' };
   if (isOfType(object, SUBSCRIPTION)) return { type: 'subscribed' };
-  // An upstream operator's pods mount the Certificates that they need, so its rollout already answers for those.
+  // An upstream operator's pods mount the Certificates that they need, so waiting for its rollout covers those.
   if (isUpstream) return undefined;
   const readiness = (served?.kind ?? supplierOf(object))?.readiness;
   return readiness && { type: 'condition', ...readiness };

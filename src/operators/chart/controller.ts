@@ -8,7 +8,7 @@ import { Helm } from './helm';
 import { type ChartResource, declarationOf, type KindPlan, MAX_RELEASE_NAME } from './plan';
 import { dropPending, type History, readHistory, type Release } from './releases';
 import { refuse, reportHealth, reportRelease } from './report';
-import { isCurrent, isForeign, type Job, rollOut, settle, standingFailure } from './rollout';
+import { isCurrent, isForeign, type Job, rollOut, rollBackUnfinished, currentFailure } from './rollout';
 import { DriftCorrection } from './drift-correction';
 import { valuesOf } from './values';
 
@@ -88,7 +88,7 @@ async function converge(job: Job, history: History, values: JsonObject): Promise
     await dropPending(job.pass.client, job.pass.object);
     return rollOut(job, values, history.deployed);
   }
-  const release = await settle(job, history);
+  const release = await rollBackUnfinished(job, history);
   return isDue && !isCurrent(release, job.plan, values) ? rollOut(job, values, release) : release;
 }
 
@@ -97,7 +97,7 @@ function isReleaseName({ object }: Pass): boolean {
 }
 
 function msUntilAttempt(job: Job): number {
-  const failure = standingFailure(job);
+  const failure = currentFailure(job);
   if (!failure) return 0;
   return failure.retryAt ? Date.parse(failure.retryAt) - job.pass.now.getTime() : Infinity;
 }

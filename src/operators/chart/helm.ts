@@ -11,7 +11,7 @@ import type { PackedChart } from './plan';
 const MAX_OUTPUT = 64 * 1024 * 1024;
 const MAX_HISTORY = '10';
 /** These errors are in the chart or its values, so a retry with the same input would fail again. */
-const LASTING =
+const PERMANENT_ERRORS =
   /execution error|parse error|error calling|nil pointer|don't meet the specifications|is invalid|field not declared|unable to build kubernetes objects.*error validating/s;
 
 /** Helm ran, and refused or failed. */
@@ -19,7 +19,7 @@ export class HelmError extends UserError {
   override name = 'HelmError';
 
   get lasting(): boolean {
-    return LASTING.test(this.message);
+    return PERMANENT_ERRORS.test(this.message);
   }
 }
 

@@ -41,7 +41,7 @@ function setupDigest({ pass, plan, env }: Job): string {
 }
 
 /** The recorded failure, if it is about the present spec and setup. */
-export function standingFailure(job: Job): ReleaseStatus['lastFailure'] {
+export function currentFailure(job: Job): ReleaseStatus['lastFailure'] {
   const failure = job.pass.status.lastFailure;
   return failure &&
     failure.generation === job.pass.object.metadata.generation &&
@@ -51,7 +51,7 @@ export function standingFailure(job: Job): ReleaseStatus['lastFailure'] {
 }
 
 /** Undoes a failed or interrupted change, and returns the revision that is deployed afterwards. */
-export async function settle(
+export async function rollBackUnfinished(
   { pass, helm }: Job,
   { last, deployed, superseded }: History,
 ): Promise<Release | undefined> {
@@ -85,12 +85,12 @@ export async function rollOut(
     // The failure is stored before the rollback, so that a restart does not retry immediately.
     await pass.checkpoint();
   }
-  return settle(job, await readHistory(pass.client, pass.object));
+  return rollBackUnfinished(job, await readHistory(pass.client, pass.object));
 }
 
 function recordFailure(job: Job, reason: ChartReason, error: UserError): void {
   const { pass } = job;
-  const attempts = (standingFailure(job)?.attempts ?? 0) + 1;
+  const attempts = (currentFailure(job)?.attempts ?? 0) + 1;
   const delay = backoffMs(BACKOFF, attempts);
   const lasting = !(error instanceof HelmError) || error.lasting;
   const retryAt = lasting ? undefined : timestamp(new Date(pass.now.getTime() + delay));

@@ -24,7 +24,7 @@ export function eventName({ metadata }: KubeObject, occasion: unknown): string {
 /** The Events of one pass. An Event's name is a hash of what it says, so the cluster never holds it twice. */
 export class Events {
   /** The names of those that this pass has dealt with. */
-  readonly said = new Set<string>();
+  readonly emitted = new Set<string>();
   private pending: EventNote[] = [];
 
   constructor(
@@ -45,8 +45,9 @@ export class Events {
     for (const note of this.pending.splice(0)) {
       const name = eventName(object, note);
       try {
-        if (!this.said.has(name) && !this.saidByLastPass?.has(name)) await this.send(name, note, object, statusChanged);
-        this.said.add(name);
+        if (!this.emitted.has(name) && !this.saidByLastPass?.has(name))
+          await this.send(name, note, object, statusChanged);
+        this.emitted.add(name);
       } catch (error) {
         this.dependencies.log.warn(`Could not record the Event ${note.reason}`, { error: messageOf(error) });
       }

@@ -4,13 +4,13 @@ import { isOfType, type KubeObject } from '../../core/objects';
 
 const SECRET_NAME = /(password|passwd|secret|token|credentials?|privatekey|api_?key)$/i;
 /** This many consecutive characters of a secret count as a leak, however the rest is escaped or truncated. */
-const TELLING_LENGTH = 6;
+const MIN_LEAK_LENGTH = 6;
 
 /** The text without what it quotes of the object's secret values. */
 export function withoutSecretsOf(object: KubeObject, text: string): string {
   const hidden = new Array<boolean>(text.length).fill(false);
   for (const secret of secretsOf(object).filter(Boolean)) {
-    const length = Math.min(TELLING_LENGTH, secret.length);
+    const length = Math.min(MIN_LEAK_LENGTH, secret.length);
     for (let start = 0; start + length <= text.length; start++) {
       if (secret.includes(text.slice(start, start + length))) hidden.fill(true, start, start + length);
     }

@@ -133,7 +133,7 @@ export class ControllerLoop {
     const outcome = await runPass(this.controller, new RunningPass(object, dependencies, events));
     state.endPass();
     // A failed pass may have stopped before it emitted its usual Events.
-    if (outcome.kind !== 'retry' || events.said.size > 0) state.events = events.said;
+    if (outcome.kind !== 'retry' || events.emitted.size > 0) state.events = events.emitted;
 
     this.metrics.passed(outcome, waitedMs, performance.now() - began);
     if ('message' in outcome) {

@@ -69,7 +69,7 @@ export class ForgeClient {
     } catch (cause) {
       const error = new ForgeError(`${this.base}: ${messageOf(cause)}. Check that it is up and that the URL is right.`);
       // Once every connection has failed, queued requests fail too. Otherwise each would wait for its own timeout.
-      if (++this.failuresInARow >= MAX_CONNECTIONS) this.semaphore.turnAway(error);
+      if (++this.failuresInARow >= MAX_CONNECTIONS) this.semaphore.rejectQueued(error);
       throw error;
     }
   }

@@ -22,7 +22,7 @@ export class Semaphore {
   }
 
   /** Fails every task that has not begun. */
-  turnAway(error: Error): void {
+  rejectQueued(error: Error): void {
     for (const { refuse } of this.queue.splice(0)) refuse(error);
   }
 }

@@ -70,7 +70,7 @@ export class Claims {
   }
 
   /** The other resources whose status holds this id. */
-  rivals(pass: SyncPass, backend: string, id: number): SyncedResource[] {
+  otherHolders(pass: SyncPass, backend: string, id: number): SyncedResource[] {
     return [backend, routeOf(pass.object)]
       .flatMap((place) => pass.lookup(this.byObject, `${place}#${id}`))
       .filter(({ metadata }) => metadata.uid !== pass.object.metadata.uid);
@@ -81,7 +81,7 @@ export class Claims {
    * wins.
    */
   refuseIfTaken(pass: SyncPass, backend: string, id: number, { holding }: { holding: boolean }): void {
-    const holder = this.rivals(pass, backend, id).find((rival) => !holding || compareAge(rival, pass.object) < 0);
+    const holder = this.otherHolders(pass, backend, id).find((rival) => !holding || compareAge(rival, pass.object) < 0);
     if (!holder) return;
     // Either field would lead back to the other resource's object, even after this one is renamed.
     pass.setStatus({ pendingCreate: undefined, ...(holding && { forgeId: undefined }) });
@@ -90,7 +90,7 @@ export class Claims {
   }
 
   /** Serializes tasks by name, so that two resources cannot both find the same name free. */
-  async inTurn<T>(name: string, task: () => Promise<T>): Promise<T> {
+  async withLock<T>(name: string, task: () => Promise<T>): Promise<T> {
     const turn = this.turns.get(name) ?? new Semaphore(1);
     this.turns.set(name, turn);
     try {

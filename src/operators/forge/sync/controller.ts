@@ -16,7 +16,7 @@ import type { ResyncSchedule } from './resync';
 import { findOwn, sync, type Target } from './sync';
 
 const BUSY_POLL_MS = 2000;
-const WAY_OUT = 'To finish the deletion and leave the object in Forge, set spec.deletionPolicy to Retain.';
+const RETAIN_HINT = 'To finish the deletion and leave the object in Forge, set spec.deletionPolicy to Retain.';
 
 type SyncPass = Pass<SyncedResource>;
 
@@ -80,7 +80,7 @@ class SyncPasses {
       return done;
     } catch (error) {
       const failure = failureOf(error);
-      return this.fail(pass, { ...failure, reason: 'DeletionBlocked', message: `${failure.message} ${WAY_OUT}` });
+      return this.fail(pass, { ...failure, reason: 'DeletionBlocked', message: `${failure.message} ${RETAIN_HINT}` });
     }
   }
 
@@ -96,11 +96,11 @@ class SyncPasses {
     const { pass } = live;
     if (!isSettled(pass.object) || !this.claims.isRecorded(pass, live.backend)) return false;
     const api = backend.snapshot(round, (collection) => this.managedIds(collection, live.backend));
-    const rehearsal = { ...live, api };
+    const dryRun = { ...live, api };
     try {
-      const current = await findOwn(rehearsal);
+      const current = await findOwn(dryRun);
       if (!current) return false;
-      const { status, busy } = await sync(rehearsal, current);
+      const { status, busy } = await sync(dryRun, current);
       return (
         !busy && Object.entries(status).every(([field, value]) => pass.status[field as keyof SyncedStatus] === value)
       );

@@ -13,6 +13,6 @@ export async function remove(target: Target): Promise<void> {
   }
   const id = pass.status.forgeId ?? (await findOwn(target))?.id;
   if (!id) return;
-  const stillWanted = claims.rivals(pass, backend, id).some(({ metadata }) => !metadata.deletionTimestamp);
+  const stillWanted = claims.otherHolders(pass, backend, id).some(({ metadata }) => !metadata.deletionTimestamp);
   if (!stillWanted) await api.remove(mapping.collection, id);
 }

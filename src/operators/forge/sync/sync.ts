@@ -65,7 +65,7 @@ async function write(target: Target, current: Row | undefined, desired: Desired<
 
   const scope = Object.entries(desired.scope).map(([field, id]) => [field, String(id)] as const);
   const key: Filter = { name, ...Object.fromEntries(scope) };
-  return claims.inTurn(JSON.stringify([backend, key]), async () => {
+  return claims.withLock(JSON.stringify([backend, key]), async () => {
     const namesake = await findNamesake(target, key);
     if (!namesake) return create(target, key, fields);
     await hold(target, namesake);

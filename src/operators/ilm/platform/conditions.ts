@@ -8,7 +8,7 @@ export const PLATFORM_CONDITIONS = {
   conditions: {
     Available: 'Every component and part serves. It stays True through rollouts.',
     Progressing: 'A rollout, an upgrade or a deletion is under way.',
-    Degraded: 'The operator cannot go on with this spec.',
+    Degraded: 'The operator cannot reconcile this spec.',
     UpgradeHeld: 'A part of the spec does not take effect until someone acts.',
     UpgradeWaiting: 'An upgrade waits for a fresh backup.',
     DatabaseReady: 'The managed database is ready.',
@@ -354,11 +354,11 @@ export const PLATFORM_CONDITIONS = {
     },
     MigrationSourceVersionUnknown: {
       meaning: 'The status names a version that this operator does not know.',
-      remedy: 'Go on with the operator that wrote it.',
+      remedy: 'Keep using the operator that wrote it.',
     },
     MigrationPhaseUnknown: {
       meaning: 'The status names a migration phase that this operator does not know.',
-      remedy: 'Go on with the operator that wrote it.',
+      remedy: 'Keep using the operator that wrote it.',
     },
     WorkloadKindSwitchPending: {
       meaning: 'A `workloadType` changes together with the version.',

@@ -44,11 +44,11 @@ export function reportHealth(pass: AddonPass, unready: readonly string[]): Outco
   const problems = [...missing.map(({ kind, name }) => `${kind} ${name} is missing`), ...unready];
   if (problems.length === 0) setReady(pass, true, 'Healthy', 'Every object is applied and ready.');
   else setReady(pass, false, 'Unhealthy', problems.slice(0, MAX_NAMED).join('; '));
-  return problems.length === 0 ? after(durationMs(pass.object.spec.interval)) : soon(pass);
+  return problems.length === 0 ? after(durationMs(pass.object.spec.interval)) : nextPoll(pass);
 }
 
 /** An add-on's objects are not watched. They are polled quickly at first, and then at its interval. */
-function soon(pass: AddonPass): Outcome {
+function nextPoll(pass: AddonPass): Outcome {
   const unreadyFor = pass.now.getTime() - Date.parse(findCondition(pass.status, 'Ready')!.lastTransitionTime);
   return after(elapsedBackoffMs({ firstMs: 500, longestMs: durationMs(pass.object.spec.interval) }, unreadyFor, 1 / 4));
 }
@@ -61,5 +61,5 @@ export function reportRefusal(pass: AddonPass, error: Error): Outcome {
     ? ' To leave the objects, set spec.prune.enabled to false.'
     : '';
   setReady(pass, false, reason, error.message + wayOut);
-  return options.retry ? soon(pass) : done;
+  return options.retry ? nextPoll(pass) : done;
 }

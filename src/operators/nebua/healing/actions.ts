@@ -5,7 +5,7 @@ import { annotationOf, CORDONED, DEPLOYMENT_REVISION } from './annotations';
 import type { Action } from './finding';
 
 /** Each request has a precondition, so that it fails if the object is not the one that the safety checks saw. */
-export function carryOut(pass: Pass, type: ResourceType, subject: KubeObject, action: Action): Promise<unknown> {
+export function execute(pass: Pass, type: ResourceType, subject: KubeObject, action: Action): Promise<unknown> {
   const { resourceVersion } = subject.metadata;
   const change = (spec: object, annotations?: object) =>
     pass.patch(type, subject, { metadata: { resourceVersion, annotations }, spec });

@@ -11,7 +11,7 @@ import type { identity } from '../identity';
 import { annotationOf, CORDONED, MAX_SIZE } from './annotations';
 import { Budget } from './budget';
 import { HEALERS } from './declaration';
-import { Memory } from './memory';
+import { FindingHistory } from './finding-history';
 import {
   belongsToWorkload,
   observeAutoscaler,
@@ -31,7 +31,7 @@ const USAGE_EVERY_MS = 60_000;
 interface Observer<T extends KubeObject> {
   /** Whether healing covers the object. */
   concerns?(object: T): boolean;
-  observe(pass: Pass<T>, memory: Memory): Observed | Promise<Observed>;
+  observe(pass: Pass<T>, history: FindingHistory): Observed | Promise<Observed>;
   /** For objects that depend on something outside the cluster. */
   isPolled?(object: T): boolean;
 }
@@ -63,7 +63,7 @@ export function healingControllers(
     heal(HEALERS.statefulSet, { observe: withPods }),
     heal(HEALERS.daemonSet, { observe: withPods }),
     heal(HEALERS.pod, { concerns: (pod) => isActive(pod) && !belongsToWorkload(pod, cache), observe: withPods }),
-    heal(HEALERS.node, { observe: (pass, memory) => observeNode(pass, memory, settings.stableMs) }),
+    heal(HEALERS.node, { observe: (pass, history) => observeNode(pass, history, settings.stableMs) }),
     heal(HEALERS.claim, {
       observe: async (pass) => observeClaim(pass, mayGrow(pass.object) ? await usageOf(pass) : undefined),
       isPolled: mayGrow,
@@ -81,25 +81,25 @@ function healer<T extends KubeObject>(
   healing: Healing,
   systemNamespaces: RegExp,
 ): Controller<T> {
-  const memories = new Map<string, Memory>();
-  const memoryOf = ({ metadata }: KubeObject): Memory => {
+  const histories = new Map<string, FindingHistory>();
+  const historyOf = ({ metadata }: KubeObject): FindingHistory => {
     const key = storeKey(metadata);
-    if (memories.get(key)?.uid !== metadata.uid) memories.set(key, new Memory(metadata.uid));
-    return memories.get(key)!;
+    if (histories.get(key)?.uid !== metadata.uid) histories.set(key, new FindingHistory(metadata.uid));
+    return histories.get(key)!;
   };
   return defineController(declaration, {
     passive: true,
     // The safety checks must see one node's cordon before they evaluate the next node.
     concurrency: 1,
-    onGone: (key) => memories.delete(storeKey(key)),
+    onGone: (key) => histories.delete(storeKey(key)),
     async reconcile(pass) {
       const { object } = pass;
       const { namespace = '', deletionTimestamp } = object.metadata;
       if (deletionTimestamp || systemNamespaces.test(namespace) || observer.concerns?.(object) === false) return;
       const now = pass.now.getTime();
-      const memory = memoryOf(object);
-      const observed = await observer.observe(pass, memory);
-      const findings = memory.date(examine(observed, now), now);
+      const history = historyOf(object);
+      const observed = await observer.observe(pass, history);
+      const findings = history.date(examine(observed, now), now);
       const outcome = await new HealingPass(pass, declaration.serves.type, healing).run(observed, findings);
       if (!observer.isPolled?.(object)) return outcome;
       return after(Math.min(USAGE_EVERY_MS, outcome.kind === 'after' ? outcome.ms : Infinity));
@@ -107,11 +107,11 @@ function healer<T extends KubeObject>(
   });
 }
 
-async function observeNode(pass: Pass<Node>, memory: Memory, stableMs: number): Promise<ObservedNode> {
+async function observeNode(pass: Pass<Node>, history: FindingHistory, stableMs: number): Promise<ObservedNode> {
   const node = pass.object;
   // Someone uncordoned the node. If the annotation stayed, their next cordon would look like ours.
   if (annotationOf(node, CORDONED) !== undefined && !node.spec?.unschedulable) {
     await pass.patch(NODE, node, { metadata: { annotations: { [CORDONED]: null } } });
   }
-  return { kind: 'node', subject: node, readyChanges: memory.readyChanges(node, pass.now.getTime(), stableMs) };
+  return { kind: 'node', subject: node, readyChanges: history.readyChanges(node, pass.now.getTime(), stableMs) };
 }

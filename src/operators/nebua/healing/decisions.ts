@@ -23,7 +23,7 @@ function about({ strategy, cause, detail }: StrategyFinding, reason: string, out
 }
 
 /** A decision not to act, and a key that stays the same for as long as the decision does. */
-export function refraining(
+export function skipped(
   finding: StrategyFinding,
   verdict: Extract<Verdict, { type: 'recommend' | 'hold' | 'exhausted' }>,
   { attempts }: HealingState,

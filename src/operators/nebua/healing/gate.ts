@@ -20,7 +20,7 @@ export interface ClusterFacts {
   readonly recentlyHealed: number;
 }
 
-export interface Case {
+export interface GateInput {
   readonly subject: KubeObject;
   readonly finding: Finding & { readonly since: number };
   readonly state: HealingState;
@@ -55,7 +55,7 @@ export function modeOf(objects: readonly (KubeObject | undefined)[], settings: N
 }
 
 /** The one place that decides whether a finding may become an action. */
-export function decide(input: Case): Verdict {
+export function decide(input: GateInput): Verdict {
   const { finding, state, mode, settings, now } = input;
   const { action, since } = finding;
   if (action?.type === 'uncordonNode') return decideUndo(input, action);
@@ -81,7 +81,7 @@ export function decide(input: Case): Verdict {
 }
 
 /** Uncordoning does not count as an attempt, because it is needed most when the limits would forbid one. */
-function decideUndo({ finding, state, mode, settings, now }: Case, action: Action): Verdict {
+function decideUndo({ finding, state, mode, settings, now }: GateInput, action: Action): Verdict {
   const until = Math.max(finding.since + settings.stableMs, state.nextActionAt ?? 0);
   if (now < until) return { type: 'wait', until };
   const hold = recommendOnly(mode);
@@ -104,7 +104,7 @@ function protectedPod(action: Action): Hold | undefined {
 }
 
 /** The tool that manages a spec would revert a change to it. Evictions and cordons change no declared field. */
-function managedElsewhere({ subject }: Case, action: Action): Hold | undefined {
+function managedElsewhere({ subject }: GateInput, action: Action): Hold | undefined {
   if (action.type === 'evictPod' || action.type === 'cordonNode') return undefined;
   const addon = subject.metadata.labels?.[ADDON_LABEL];
   const owner = controllerOf(subject);
@@ -112,7 +112,7 @@ function managedElsewhere({ subject }: Case, action: Action): Hold | undefined {
   return manager ? { rule: 'ManagedElsewhere', why: `${manager} manages it, so the change belongs there` } : undefined;
 }
 
-function unsafeNow(input: Case, action: Action): Hold | undefined {
+function unsafeNow(input: GateInput, action: Action): Hold | undefined {
   const { subject, settings } = input;
   const { nodes, workloads, recentlyHealed } = input.cluster();
 

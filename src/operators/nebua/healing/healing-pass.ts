@@ -3,15 +3,15 @@ import type { KubeObject, ResourceType } from '../../../core/objects';
 import { after, done, type Outcome } from '../../../runtime/pass/outcome';
 import type { Pass } from '../../../runtime/pass/pass';
 import type { NebuaSettings } from '../identity';
-import { carryOut } from './actions';
+import { execute } from './actions';
 import { announce } from './announce';
 import type { Budget } from './budget';
-import { acted, type Decision, interrupted, recovered, refraining, STARTED } from './decisions';
+import { acted, type Decision, interrupted, recovered, skipped, STARTED } from './decisions';
 import { decide, modeOf, type Verdict } from './gate';
-import type { DatedFinding } from './memory';
+import type { DatedFinding } from './finding-history';
 import type { Observed } from './observed';
-import { wellSince } from './recovery';
-import { type HealingState, isUnderCare, readState, stateAnnotations } from './state';
+import { healthySince } from './recovery';
+import { type HealingState, hasHealingHistory, readState, stateAnnotations } from './state';
 import { revisionOf } from './workloads';
 
 /** The conditions that block an action are not watched, so a resource with findings is polled at this interval. */
@@ -43,7 +43,7 @@ export class HealingPass {
   async run(observed: Observed, findings: readonly DatedFinding[]): Promise<Outcome> {
     const { pass, subject, state, now } = this;
     const { settings, budget } = this.healing;
-    if (findings.length === 0 && !isUnderCare(subject)) return done;
+    if (findings.length === 0 && !hasHealingHistory(subject)) return done;
     const namespace = subject.metadata.namespace ? pass.get(NAMESPACE, subject.metadata.namespace) : undefined;
     const mode = modeOf([namespace, subject, ...(observed.kind === 'workload' ? observed.pods : [])], settings);
     if (mode === 'off' || namespace?.metadata.deletionTimestamp) return done;
@@ -60,7 +60,7 @@ export class HealingPass {
         wakeAt = Math.min(wakeAt, verdict.until);
         continue;
       }
-      const decision = refraining(finding, verdict, state);
+      const decision = skipped(finding, verdict, state);
       if (state.reported.includes(decision.key)) continue;
       const occasion = [decision.key, revisionOf(subject), finding.since];
       return this.conclude(decision, occasion, { ...state, reported: [...state.reported, decision.key] });
@@ -77,7 +77,7 @@ export class HealingPass {
     const stored = await healing.budget.spend(subject, now, () =>
       this.store({ ...finding, reason: STARTED }, state, subject.metadata.resourceVersion),
     );
-    const error = await carryOut(this.pass, this.type, stored, action).then(
+    const error = await execute(this.pass, this.type, stored, action).then(
       () => undefined,
       (failure: unknown) => failure,
     );
@@ -87,7 +87,7 @@ export class HealingPass {
 
   private async discharge(observed: Observed): Promise<Outcome> {
     const { state, now } = this;
-    const since = wellSince(observed);
+    const since = healthySince(observed);
     if (since === undefined) return done;
     const stableAt = Math.max(since, state.lastActionAt ?? 0) + this.healing.settings.stableMs;
     if (now < stableAt) return after(stableAt - now);

@@ -9,7 +9,7 @@ import { lacksReplicas } from './workloads';
  * When a resource without findings became healthy, if it is. A new replacement pod has no findings either, and must not
  * reset its workload's attempts.
  */
-export function wellSince(observed: Observed): number | undefined {
+export function healthySince(observed: Observed): number | undefined {
   if (observed.kind === 'node') {
     const conditions = observed.subject.status?.conditions ?? [];
     return Math.max(0, ...conditions.map(({ lastTransitionTime }) => timeOf(lastTransitionTime) ?? 0));

@@ -26,7 +26,7 @@ export function replacePod({ subject, pods }: ObservedWorkload, pod: Pod): Actio
 }
 
 /** The working pods that show that a fault is limited to one node. There are none when pods fail on several nodes. */
-export function witnessesOfLocalFault(observed: ObservedWorkload, failing: readonly Pod[], now: number): Pod[] {
+export function workingPodsElsewhere(observed: ObservedWorkload, failing: readonly Pod[], now: number): Pod[] {
   const nodes = new Set(failing.map(({ spec }) => spec?.nodeName));
   return nodes.size === 1 ? workingPods(observed, now).filter((pod) => !failing.includes(pod)) : [];
 }
@@ -34,7 +34,7 @@ export function witnessesOfLocalFault(observed: ObservedWorkload, failing: reado
 /** Evicts the first failing pod, if they all share a node and a sibling works on another. */
 export function moveOffNode(observed: ObservedWorkload, failing: readonly Pod[], now: number): Action | undefined {
   const pod = failing[0]!;
-  const elsewhere = witnessesOfLocalFault(observed, failing, now).some(
+  const elsewhere = workingPodsElsewhere(observed, failing, now).some(
     ({ spec }) => spec?.nodeName !== pod.spec?.nodeName,
   );
   return elsewhere ? replacePod(observed, pod) : undefined;

@@ -45,7 +45,7 @@ export function stateAnnotations(subject: KubeObject, state: HealingState): Reco
 }
 
 /** Whether something was tried or reported, under any template, and the resource has not been healthy since. */
-export function isUnderCare(subject: KubeObject): boolean {
+export function hasHealingHistory(subject: KubeObject): boolean {
   const read = (name: string): string | undefined => annotationOf(subject, HEALING_PREFIX + name);
   return Number(read('attempts')) > 0 || read('reported') !== undefined;
 }

@@ -28,7 +28,7 @@ export function remediationController(watchedNamespaces: readonly string[]): Con
       pass.setStatus({ phase: 'Running', startedAt: pass.status.startedAt ?? now });
       await pass.checkpoint();
 
-      const { reason, message } = await carryOut(pass, watchedNamespaces);
+      const { reason, message } = await execute(pass, watchedNamespaces);
       pass.setStatus({ phase: reason === 'Succeeded' ? reason : 'Failed', message, completedAt: now });
       if (reason !== 'Succeeded') return stall(pass, reason, `${message} Create a new remediation to try again.`);
       setReady(pass, true, reason, message);
@@ -38,7 +38,7 @@ export function remediationController(watchedNamespaces: readonly string[]): Con
 }
 
 /** A missing target fails permanently, because a restart that fires days later would be a surprise. */
-async function carryOut(pass: Pass<NebuaRemediation>, watchedNamespaces: readonly string[]): Promise<Result> {
+async function execute(pass: Pass<NebuaRemediation>, watchedNamespaces: readonly string[]): Promise<Result> {
   const { action, target } = pass.object.spec;
   const { type, done } = EFFECTS[action];
   const metadata = { name: target.name, namespace: type.namespaced ? target.namespace : undefined };

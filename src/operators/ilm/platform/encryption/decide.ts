@@ -14,8 +14,8 @@ export type History =
   | { readonly state: 'recorded' | 'assumed'; readonly fingerprint: string }
   /** The data comes from elsewhere, so only the user knows its key. */
   | { readonly state: 'foreign' }
-  /** The Cluster or the backup cannot be read yet. `isVacant` means that core has no database to start on. */
-  | { readonly state: 'unseen'; readonly isVacant: boolean };
+  /** The Cluster or the backup cannot be read yet. `hasNoData` means that core has no database to start on. */
+  | { readonly state: 'unseen'; readonly hasNoData: boolean };
 
 export interface Evidence {
   readonly history: History;
@@ -54,7 +54,7 @@ export function decideKey(evidence: Evidence): KeyDecision {
   const { history, variable, supplied, generated } = evidence;
   if (history.state === 'unseen') {
     // A pod cannot start without the Secret that it names, so this core can never run on the public key.
-    if (history.isVacant && !(variable && 'missing' in variable))
+    if (history.hasNoData && !(variable && 'missing' in variable))
       return { ref: variable ? undefined : (supplied ?? generated).ref };
     return {
       hold: { isFault: false, message: 'Waiting for the database or its backup, which identifies the encryption key.' },

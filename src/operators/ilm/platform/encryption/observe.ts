@@ -58,14 +58,14 @@ async function managedHistory(
   }
   const isEmpty = startsEmpty(platform.spec) && !hasOrphanedVolumes(view);
   if (!view.isServed(CNPG_CLUSTER)) {
-    return { state: 'unseen', isVacant: isEmpty && !view.get(SECRET, nameOf(platform, 'databaseSecret')) };
+    return { state: 'unseen', hasNoData: isEmpty && !view.get(SECRET, nameOf(platform, 'databaseSecret')) };
   }
   if (isEmpty) return { state: 'empty' };
   if (snapshot) return snapshotHistory(snapshot);
   const { restore } = platform.spec.database.managed ?? {};
   const method = restore?.backup && view.get(CNPG_BACKUP, restore.backup)?.spec.method;
   const awaitsSnapshot = restore && (!method || method === 'volumeSnapshot');
-  return awaitsSnapshot ? { state: 'unseen', isVacant: false } : { state: 'foreign' };
+  return awaitsSnapshot ? { state: 'unseen', hasNoData: false } : { state: 'foreign' };
 }
 
 function snapshotHistory(snapshot: KubeObject): History {

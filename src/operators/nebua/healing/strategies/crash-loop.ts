@@ -1,7 +1,7 @@
 import type { Diagnosis, Strategy } from '../finding';
 import type { ObservedWorkload } from '../observed';
 import { type Failure, failuresAmong, isCrashLooping, readinessChangedAt } from '../pods';
-import { replacePod, rollBack, witnessesOfLocalFault } from '../remedies';
+import { replacePod, rollBack, workingPodsElsewhere } from '../remedies';
 
 /**
  * Replaces a pod only if a sibling shows that the same template can work, because replacing it destroys the evidence.
@@ -12,7 +12,7 @@ export const crashLoopBackOff: Strategy = (observed, now) => {
   const [first] = failures;
   if (!first) return undefined;
   const failing = failures.map(({ pod }) => pod);
-  const isLocal = witnessesOfLocalFault(observed, failing, now).length > 0;
+  const isLocal = workingPodsElsewhere(observed, failing, now).length > 0;
   return {
     ...diagnose(observed, first),
     since: readinessChangedAt(first.pod),

@@ -1,6 +1,6 @@
 import { decide, modeOf } from '../../../../../src/operators/nebua/healing/gate';
-import { Memory } from '../../../../../src/operators/nebua/healing/memory';
-import { wellSince } from '../../../../../src/operators/nebua/healing/recovery';
+import { FindingHistory } from '../../../../../src/operators/nebua/healing/finding-history';
+import { healthySince } from '../../../../../src/operators/nebua/healing/recovery';
 import { readState, stateAnnotations } from '../../../../../src/operators/nebua/healing/state';
 import { ago, DEFAULTS, is, MINUTE, node, NOW, pod, workload } from '../fixtures';
 
@@ -115,8 +115,8 @@ test('a new template earns new attempts, and keeps the cooldown', () => {
 
 test('a replacement that is still starting is no recovery', () => {
   const observed = (pods): any => ({ kind: 'workload', subject: workload({}, { availableReplicas: 2 }), pods });
-  expect(wellSince(observed([pod('a'), pod('new', {})]))).toBeUndefined();
-  expect(wellSince(observed([pod('a'), pod('b')]))).toBe(NOW - 30 * MINUTE);
+  expect(healthySince(observed([pod('a'), pod('new', {})]))).toBeUndefined();
+  expect(healthySince(observed([pod('a'), pod('b')]))).toBe(NOW - 30 * MINUTE);
 });
 
 test.each([
@@ -124,7 +124,7 @@ test.each([
   [true, 16, NOW + 17 * MINUTE],
   [false, 5, NOW + 6 * MINUTE],
 ])('a fault (intermittent: %s) that is gone for %i minutes', (intermittent, gap, since) => {
-  const memory = new Memory('uid');
+  const memory = new FindingHistory('uid');
   const finding: any = { strategy: 'any', intermittent };
   memory.date([finding], NOW);
   memory.date([], NOW + gap * MINUTE);
@@ -132,7 +132,7 @@ test.each([
 });
 
 test("a node's changes are counted until it has been steady", () => {
-  const memory = new Memory('uid');
+  const memory = new FindingHistory('uid');
   const look = (changed: number, now: number) =>
     memory.readyChanges(
       node('n', [is('Ready', 'True', { lastTransitionTime: ago(changed) })]),

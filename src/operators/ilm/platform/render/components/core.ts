@@ -17,7 +17,7 @@ import { OPA_SIZE } from './resources';
 import { jsonFields, PROVISION_QUEUE, VERIFY_INSTANCE_ID } from './scripts';
 import { trustedBundle } from '../secrets';
 import { proxyExchange } from './services';
-import { backendEnv, databaseCa, keyEnv, knows, loginEnv, logLevel, plainEnv } from './wiring';
+import { backendEnv, databaseCa, keyEnv, hasVariable, loginEnv, logLevel, plainEnv } from './wiring';
 
 const MONITOR_PORT = 8082;
 const POD_INDEX = fieldEnv('PLATFORM_INSTANCE_ID', "metadata.labels['apps.kubernetes.io/pod-index']");
@@ -54,7 +54,7 @@ export function corePlan(context: Context): ComponentPlan {
 }
 
 function usesPodIndex({ spec: { core }, version }: Context): boolean {
-  return core?.workloadType === 'StatefulSet' && core.instanceId === undefined && knows(version, POD_INDEX.name);
+  return core?.workloadType === 'StatefulSet' && core.instanceId === undefined && hasVariable(version, POD_INDEX.name);
 }
 
 function provisioningUrl({ spec }: Context): string {
@@ -102,7 +102,7 @@ function scriptsVolume({ platform }: Context, files: string[]): Mounted {
 function queueProvisioner(context: Context): Container[] {
   const { spec, version } = context;
   const url = provisioningUrl(context).replace(/\/+$/, '');
-  if (!spec.common?.proxy?.enabled || !url || !knows(version, 'PROVISIONING_API_URL')) return [];
+  if (!spec.common?.proxy?.enabled || !url || !hasVariable(version, 'PROVISIONING_API_URL')) return [];
   const { routingKey = 'proxymessage.*.${HOSTNAME}', queueArguments = [] } = deployedProvisioning(spec) ?? {};
   const given = Object.fromEntries(queueArguments.map(({ name, value }) => [name, value]));
   const properties = queueArguments.length > 0 ? given : { 'x-expires': 1_800_000 };

@@ -16,7 +16,7 @@ export function workloadIdentity(platform: Platform, key: ComponentKey): Workloa
   return { name, namespace, labels: labelsOf(platform, name), selector: selectorOf(platform, name) };
 }
 
-function apartFromItsPeers(key: ComponentKey): Affinity {
+function podAntiAffinityFor(key: ComponentKey): Affinity {
   const labelSelector = { matchLabels: { 'app.kubernetes.io/name': WORKLOADS[key] } };
   const podAffinityTerm = { labelSelector, topologyKey: 'kubernetes.io/hostname' };
   return { podAntiAffinity: { preferredDuringSchedulingIgnoredDuringExecution: [{ weight: 100, podAffinityTerm }] } };
@@ -30,7 +30,7 @@ function placement({ platform, spec }: Context, key: ComponentKey): Partial<PodS
   return {
     nodeSelector: common.nodeSelector,
     tolerations: common.tolerations,
-    affinity: common.affinity ?? (isHighlyAvailable(spec, key) ? apartFromItsPeers(key) : undefined),
+    affinity: common.affinity ?? (isHighlyAvailable(spec, key) ? podAntiAffinityFor(key) : undefined),
     priorityClassName: own.priorityClassName || common.priorityClassName || undefined,
     topologySpreadConstraints: spread?.map((constraint) => ({ labelSelector, ...constraint })),
   };

@@ -37,14 +37,14 @@ export function logLevel({ spec }: Context): string {
   return spec.common?.logging?.level || 'INFO';
 }
 
-export function knows(version: PlatformVersion, variable: string): boolean {
+export function hasVariable(version: PlatformVersion, variable: string): boolean {
   return version.variables[variable] !== null;
 }
 
 /** Renames variables for that version, and leaves out those that it lacks. */
 export function forVersion(version: PlatformVersion, env: readonly EnvVar[]): EnvVar[] {
   return env
-    .filter(({ name }) => knows(version, name))
+    .filter(({ name }) => hasVariable(version, name))
     .map((entry) => ({ ...entry, name: version.variables[entry.name] ?? entry.name }));
 }
 
@@ -81,7 +81,7 @@ export function backendEnv(context: Context): EnvVar[] {
   const broker = brokerOf(platform, version);
   // An address that the user sets through a variable, as for Service Bus, is overridden only by `messaging.tls`.
   const hasOwnUrl = !platform.spec.messaging.tls && isGivenToAll(context, 'BROKER_URL');
-  const tls = knows(version, 'BROKER_URL') ? { BROKER_URL: qpidUrl(broker) } : springTlsSettings(broker);
+  const tls = hasVariable(version, 'BROKER_URL') ? { BROKER_URL: qpidUrl(broker) } : springTlsSettings(broker);
   return [
     ...plainEnv({
       LOGGING_LEVEL_COM_OTILM: logLevel(context),

@@ -10,7 +10,7 @@ export type DatedFinding = StrategyFinding & { readonly since: number };
 /**
  * Keeps the history that a single observation cannot show. A restart loses it, which only makes healing wait longer.
  */
-export class Memory {
+export class FindingHistory {
   private readonly sightings = new Map<string, { since: number; lastSeen: number; intermittent?: boolean }>();
   private changes: number[] = [];
 
