@@ -1,47 +1,18 @@
+import { readFileSync } from 'node:fs';
 import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
+import imports from './scripts/lint-imports.js';
 
-const leaves = ['core', 'yaml'];
-const synthesis = ['constructs', 'upstream', 'definition', ...leaves];
-const inCluster = ['runtime', 'kube', ...leaves];
-
-/** The folders of src/ that each folder may import from. */
-const mayImport = {
-  core: [],
-  yaml: ['core'],
-  definition: leaves,
-  upstream: ['definition', ...leaves],
-  constructs: synthesis,
-  kube: leaves,
-  runtime: inCluster,
-  cluster: [...synthesis, ...inCluster],
-  channels: [...synthesis, ...inCluster, 'cluster'],
-  // It packs Keelson as an image layer is packed, and reads charts as the chart operator does.
-  scaffold: [...synthesis, 'channels', 'operators'],
-  testing: [...synthesis, ...inCluster],
-  operators: [...synthesis, ...inCluster],
-};
-const folders = [...Object.keys(mayImport), 'cli', 'entry'];
+// The picture of which folder may import which is kept where people read it.
+const architecture = readFileSync(new URL('docs/architecture.md', import.meta.url), 'utf8');
+const [, picture] = /## Imports[^]*?```text([^]*?)```/.exec(architecture);
 
 const synthesisOnly = {
   regex: '^(zod|cdk8s|cdk8s-plus-28|constructs|esbuild|@bufbuild/.*|@pulumi/.*)$',
   allowTypeImports: true,
   message: 'This code runs in the cluster, where synthesis libraries are never loaded.',
 };
-
-const importRules = Object.entries(mayImport).map(([folder, allowed]) => {
-  const forbidden = folders.filter((other) => other !== folder && !allowed.includes(other));
-  const direction = {
-    regex: `^(\\.\\./)+(${forbidden.join('|')})(/|$)`,
-    message: `src/${folder} may import only from: ${allowed.join(', ') || 'itself'}.`,
-  };
-  const patterns = inCluster.includes(folder) ? [direction, synthesisOnly] : [direction];
-  return {
-    files: [`src/${folder}/**`],
-    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
-  };
-});
 
 export default defineConfig(
   { ignores: ['lib/', 'dist/', 'imports/', '.cdk8s/'] },
@@ -56,7 +27,10 @@ export default defineConfig(
   {
     files: ['src/**/*.ts'],
     languageOptions: { parserOptions: { projectService: true } },
+    plugins: { imports },
     rules: {
+      'imports/direction': ['error', picture],
+      'imports/no-circle': 'error',
       '@typescript-eslint/no-floating-promises': 'error',
       '@typescript-eslint/explicit-module-boundary-types': 'error',
       '@typescript-eslint/consistent-type-imports': ['error', { disallowTypeAnnotations: false }],
@@ -64,7 +38,10 @@ export default defineConfig(
       'max-params': ['error', 5],
     },
   },
-  importRules,
+  {
+    files: ['src/{core,yaml,kube,runtime}/**'],
+    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns: [synthesisOnly] }] },
+  },
   { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
   {
     files: ['**/*.{js,mjs}'],
