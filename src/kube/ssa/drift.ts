@@ -10,7 +10,7 @@ export function driftedFields(live: KubeObject, applied: KubeObject): string[] {
   return differences(comparable(live), comparable(applied), []).map(formatPath);
 }
 
-/** An object without what the server keeps for itself. */
+/** The object without the fields that the server manages. */
 export function comparable(object: KubeObject): KubeObject {
   const { status: _status, metadata, ...content } = object as KubeObject & { status?: unknown };
   const { name, namespace, labels, annotations } = metadata;
@@ -27,7 +27,9 @@ function differences(a: unknown, b: unknown, path: FieldPath): FieldPath[] {
   return canonicalJson(a) === canonicalJson(b) ? [] : [path];
 }
 
-/** Whether its absence is no drift. To restore such a Job would run it again and again. */
+/**
+ * Whether the object deletes itself, so that its absence is not drift. Restoring such a Job would rerun it endlessly.
+ */
 export function removesItself(object: KubeObject): boolean {
   return isOfType(object, JOB) && object.spec?.ttlSecondsAfterFinished !== undefined;
 }

@@ -5,9 +5,9 @@ import type { KubeObject } from '../../core/objects';
 import { type SameMeaning, sameMeaningIn } from './respelling';
 
 /**
- * Whoever changes or removes a field takes it from its former manager. So the fields that we applied still have our
- * values exactly when the server still lists them as ours, however it has defaulted or respelled them. Only a field
- * that has been taken from us needs a look at its value.
+ * Changing or removing a field takes it from its former manager. So the fields that we applied still have our values
+ * exactly when the server still lists them as ours, however it defaulted or normalized them. Values need comparing only
+ * for fields that another manager took.
  */
 
 /** The server's `fieldsV1` tree: `f:NAME` is a field, `k:KEYS` an item of a list map and `v:VALUE` one of a set. */
@@ -57,7 +57,7 @@ function covers(fields: FieldSet | undefined, value: unknown, live: unknown, sam
       steps.some((step) => selects(step, item) && covers(fields[step], item, liveItem(step), same)),
     );
   }
-  // An equal value that is not ours was set by hand, and an apply takes it back for good.
+  // An equal value that we do not own was set by hand, and one apply takes ownership back.
   if (!fields && !isDeepStrictEqual(value, live) && same(value, live)) return true;
   if (!isJsonObject(value) || (!fields && Object.values(value).every((child) => child === undefined))) return false;
   const stored = isJsonObject(live) ? live : {};

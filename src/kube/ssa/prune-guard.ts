@@ -27,7 +27,10 @@ export function guardedAnnotations({ metadata: { annotations } }: KubeObject): R
   return { ...annotations, ...Object.fromEntries(guards) };
 }
 
-/** The merge patch that guards a live object, if it needs one. It overwrites nothing, so it starts no fight. */
+/**
+ * The merge patch that guards a live object, if it needs one. It overwrites nothing, so it cannot conflict with another
+ * controller.
+ */
 export function pruneGuardPatch(live: KubeObject): object | undefined {
   const missing = Object.entries(PRUNE_GUARD).filter(([key]) => live.metadata.annotations?.[key] === undefined);
   if (missing.length === 0 || !isExposed(live)) return undefined;

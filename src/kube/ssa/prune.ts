@@ -38,7 +38,7 @@ async function pruneObject(entry: KubeObject, policy: PrunePolicy): Promise<Chan
   return 'deleted';
 }
 
-/** Deletes this very object, never a later one of its name. */
+/** Deletes this exact object, never a later one with the same name. */
 export async function deleteObject(client: KubeClient, live: KubeObject): Promise<void> {
   const type = await client.typeOf(live);
   if (type) await client.delete(type, live, { preconditions: { uid: live.metadata.uid } });

@@ -46,7 +46,7 @@ export function stampChild<T extends KubeObject>(child: T, { owner, manager, ret
       ...(!retain && { ownerReferences: [reference] }),
     },
   } as T;
-  // A hash of a Secret's values could be guessed against, so only its keys count here.
+  // A hash of a Secret's values would allow offline guessing, so only its keys are hashed.
   const hashed = isOfType(stamped, SECRET) ? { ...stamped, data: Object.keys(stamped.data!).sort() } : stamped;
   annotations[FINGERPRINT] = sha256Of(canonicalJson(hashed)).slice(0, 16);
   return stamped;
@@ -61,7 +61,7 @@ export function isManagedBy({ metadata }: KubeObject, manager: string): boolean 
   return metadata.annotations?.[OWNER] !== undefined || metadata.labels?.[MANAGED_BY] === manager;
 }
 
-/** Whether the operator of the child's kind has put it under another of its objects, as a Permission under its User. */
+/** Whether the child's own operator has made another of its objects the controller, as a User is for a Permission. */
 export function isHeldByItsOperator(child: KubeObject, owner: KubeObject): boolean {
   const controller = controllerOf(child);
   const group = controller && groupOf(controller.apiVersion);

@@ -51,7 +51,7 @@ export function abandonedFields(live: KubeObject, desired: KubeObject): Tree {
   try {
     return abandoned(JSON.parse(live.metadata.annotations?.[RESPELLABLE] ?? 'null'), live, desired);
   } catch {
-    // Someone has edited the annotation, which the apply will put right.
+    // Someone has edited the annotation, and the apply will restore it.
     return undefined;
   }
 }

@@ -26,7 +26,7 @@ export async function pollUntilDone(
   }
 }
 
-/** A line for each live object that is not ready. A controller reports these and comes back, and never blocks. */
+/** A line for each live object that is not ready. A controller reports these and requeues instead of blocking. */
 export function describeUnready(objects: readonly KubeObject[]): string[] {
   return objects.flatMap((object) => {
     const verdict = healthOf(object);

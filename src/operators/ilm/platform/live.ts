@@ -25,7 +25,10 @@ export type Choices = Pick<
   'version' | 'operatorNamespace' | 'now' | 'held' | 'mayRestartCore' | 'oidcClientSecret'
 >;
 
-/** Reads each object once. Else a key that changed midway would pass its check as it was, and reach core as it is. */
+/**
+ * Reads each object only once. Otherwise a key that changed mid-pass could be checked with its old value and reach core
+ * with its new one.
+ */
 export function readingOnce<Resource>(view: View<Resource>): View<Resource> {
   const reads = new Map<string, Promise<unknown>>();
   return {
