@@ -45,7 +45,7 @@ export function withOlmOptions(command: Command): Command {
   return command;
 }
 
-/** Nothing without `--via olm`. */
+/** Returns nothing without `--via olm`. */
 export function olmTargetOf(name: string, flags: OlmFlags, command: Command): OlmTarget | undefined {
   const own = ownOptions().map((option) => option.attributeName());
   const applies = (flag: string): boolean =>

@@ -29,7 +29,7 @@ export interface PackageFlags extends InstallFlags {
 export interface Channel {
   /** Whether it has a use for a flag, by commander's name for it. */
   takes(flag: string): boolean;
-  /** Gives the paths and references of what it made. */
+  /** Returns the paths and references of what it made. */
   build(operator: Operator, flags: PackageFlags): Promise<string[]>;
 }
 

@@ -5,7 +5,7 @@ import type { Operator } from '../definition/operator';
 import type { KubeClient, ListOptions } from '../kube/client';
 import { ifFound, isApiError } from '../kube/errors';
 
-/** The stored object of that kind and name. Nothing where it, or its kind, does not exist. */
+/** The stored object of that kind and name. Returns nothing if it, or its kind, does not exist. */
 export async function findLive(client: KubeClient, object: KubeObject): Promise<AnyObject | undefined> {
   const type = await client.typeOf(object);
   return type && client.find(type, object);

@@ -16,7 +16,7 @@ export interface UpstreamTraces {
   readonly controllers: readonly LiveDeployment[];
   readonly webhooks: readonly WebhookConfiguration[];
   readonly crds: readonly KubeObject[];
-  /** False where the caller may not list the Deployments of all namespaces. */
+  /** False if the caller may not list the Deployments of all namespaces. */
   readonly isComplete: boolean;
 }
 

@@ -151,7 +151,7 @@ export class KubeClient {
     return this.request({ method: 'POST', path: objectPath(type, ref, subresource), body, retries: 0 });
   }
 
-  /** False where there was nothing to delete. */
+  /** Returns false if there was nothing to delete. */
   async delete(type: ResourceType, ref: ObjectRef, { dryRun, ...options }: DeleteOptions = {}): Promise<boolean> {
     const body = { propagationPolicy: 'Background', ...options, dryRun: dryRun ? ['All'] : undefined };
     return (await ifFound(this.text({ method: 'DELETE', path: objectPath(type, ref), body }))) !== undefined;

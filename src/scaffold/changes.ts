@@ -13,7 +13,7 @@ export interface Changes {
   readonly append?: Readonly<Record<string, string>>;
 }
 
-/** Makes all of the changes or none, and gives the paths of the files. */
+/** Makes all of the changes or none, and returns the paths of the files. */
 export function applyChanges(project: string, { create, append = {} }: Changes): string[] {
   const taken = Object.keys(create).filter((path) => existsSync(join(project, path)));
   if (taken.length > 0) {

@@ -32,7 +32,7 @@ export class TestCluster {
     this.kubeconfig = this.writeKubeconfig();
   }
 
-  /** Writes a kubeconfig for another token or address, and gives its path. */
+  /** Writes a kubeconfig for another token or address, and returns its path. */
   writeKubeconfig(changes: Partial<ClusterAccess> = {}): string {
     const { url, ca, token } = { ...this.access, ...changes };
     const path = join(this.folder, `kubeconfig-${randomUUID().slice(0, 8)}`);
@@ -48,7 +48,7 @@ export class TestCluster {
     return path;
   }
 
-  /** Applies objects in order, under strict validation, and gives what was stored. CRDs are served on return. */
+  /** Applies objects in order, under strict validation, and returns what was stored. CRDs are served on return. */
   async apply(objects: readonly KubeObject[], options: { dryRun?: boolean } = {}): Promise<KubeObject[]> {
     const stored: KubeObject[] = [];
     for (const object of objects) {
@@ -68,7 +68,7 @@ export class TestCluster {
     );
   }
 
-  /** Makes a namespace for one test, and gives its name. */
+  /** Makes a namespace for one test, and returns its name. */
   async namespace(prefix = 'test', labels: Record<string, string> = {}): Promise<string> {
     const name = `${prefix}-${randomUUID().slice(0, 8)}`;
     await this.client.create(NAMESPACE, { apiVersion: 'v1', kind: 'Namespace', metadata: { name, labels } });

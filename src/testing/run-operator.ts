@@ -117,7 +117,7 @@ export class RunningOperator {
     writeFileSync(join(this.launch.folder, 'token'), token, { mode: 0o600 });
   }
 
-  /** Sends SIGTERM, and gives the exit code. */
+  /** Sends SIGTERM, and returns the exit code. */
   stop(): Promise<number | null> {
     return this.server.stop('SIGTERM');
   }

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { messageOf, UserError } from '../../core/errors';
 
-/** Runs crane with these arguments, and gives what it printed. */
+/** Runs crane with these arguments, and returns what it printed. */
 export type Crane = (...args: string[]) => Promise<string>;
 
 export function craneAt(program: string): Crane {

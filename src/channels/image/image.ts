@@ -29,7 +29,7 @@ export async function archiveImage(build: ImageBuild, platform: string, file: st
   }
 }
 
-/** Pushes the image, as an index if there are several platforms, and gives its reference with the digest. */
+/** Pushes the image, as an index if there are several platforms, and returns its reference with the digest. */
 export async function pushImage(build: ImageBuild, platforms: readonly string[]): Promise<string> {
   const { image } = build;
   const pushed =
@@ -44,7 +44,7 @@ async function pushIndex(build: ImageBuild, platforms: readonly string[]): Promi
   return build.crane('index', 'append', ...manifests, `--tag=${build.image}`);
 }
 
-/** Puts the operator on the base for one platform, and gives what crane prints. */
+/** Puts the operator on the base for one platform, and returns what crane prints. */
 async function mutate(
   { operator, crane, base }: ImageBuild,
   platform: string,

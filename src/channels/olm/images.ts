@@ -26,7 +26,7 @@ export async function dataArchive({ reference, files, labels }: DataImage): Prom
   return tarOf({ 'manifest.json': manifest, [configFile]: config, 'layer.tar': layer });
 }
 
-/** Pushes the image and gives its digest. On `opmBase` it also serves its `/configs`, as OLM v0 expects. */
+/** Pushes the image and returns its digest. On `opmBase` it also serves its `/configs`, as OLM v0 expects. */
 export async function pushData(crane: Crane, image: DataImage, opmBase?: string): Promise<string> {
   const folder = mkdtempSync(join(tmpdir(), 'keelson-olm-'));
   const file = join(folder, 'content.tar');

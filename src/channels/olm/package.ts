@@ -20,7 +20,7 @@ export interface OlmPackaging {
   readonly crane?: Crane;
 }
 
-/** Writes the bundle, the catalog and an archive of each. Gives their paths, and the references that were pushed. */
+/** Writes the bundle, the catalog and an archive of each. Returns their paths, and the references that were pushed. */
 export async function packageForOlm(operator: Operator, folder: string, packaging: OlmPackaging): Promise<string[]> {
   const { install, channels, earlier, bundleImage, catalogImage, opmBase, crane } = packaging;
   const bundle = olmBundle(operator, install, channels);

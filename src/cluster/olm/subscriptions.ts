@@ -42,7 +42,7 @@ export async function approveRequested(client: KubeClient, ref: KubeObject): Pro
   if (plan) await approve(client, plan);
 }
 
-/** Approves whichever plan waits, and gives it. */
+/** Approves whichever plan waits, and returns it. */
 export async function approveNext(
   client: KubeClient,
   subscription: LiveSubscription,
@@ -68,7 +68,7 @@ function operatorLabel(name: string, namespace: string): string {
   return `operators.coreos.com/${`${name}.${namespace}`.slice(0, 63).replace(/[^a-z0-9]+$/, '')}`;
 }
 
-/** Deletes the Subscription, or OLM would reinstall, and then its versions. False where there was neither. */
+/** Deletes the Subscription, or OLM would reinstall, and then its versions. Returns false if there was neither. */
 export async function unsubscribe(session: Session, name: string, namespace: string): Promise<boolean> {
   const { client } = session;
   const subscriptions = (await listServed(client, SUBSCRIPTION, { namespace })).filter(

@@ -18,7 +18,7 @@ export function branchOf(name: string, verdict: Verdict, command?: string): Bran
     : { name, state: verdict.state, detail: verdict.cause, command };
 }
 
-/** Nothing where there are no children. */
+/** Returns nothing if there are no children. */
 export function heading(name: string, children: readonly Branch[]): Branch[] {
   return children.length > 0 ? [{ name, children }] : [];
 }

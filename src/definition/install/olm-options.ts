@@ -28,7 +28,7 @@ export interface OlmOptions {
   readonly approval?: 'Automatic' | 'Manual';
   /** The one namespace that it watches. All when omitted. */
   readonly watchNamespace?: string;
-  /** False where the namespace has its OperatorGroup already, as OLM's own namespaces do. */
+  /** False if the namespace has its OperatorGroup already, as OLM's own namespaces do. */
   readonly operatorGroup?: boolean;
   readonly config?: SubscriptionConfig;
 }

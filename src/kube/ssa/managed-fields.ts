@@ -90,7 +90,7 @@ export function creatorsOf(entries: readonly ManagedFieldsEntry[], controllerUid
 
 /**
  * Moves all that the named managers hold into `manager`'s apply, which can then also remove those fields.
- * Gives `undefined` where there is nothing to move.
+ * Returns `undefined` if there is nothing to move.
  */
 export function absorbManagers(
   entries: readonly ManagedFieldsEntry[],

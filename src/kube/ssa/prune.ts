@@ -7,7 +7,7 @@ export interface PrunePolicy {
   /** False keeps the object without reading it. */
   mayDelete(entry: KubeObject): boolean;
   find(entry: KubeObject): Promise<KubeObject | undefined>;
-  /** False where someone else has taken the object over. */
+  /** False if someone else has taken the object over. */
   isOurs(live: KubeObject): boolean;
   /** Asked after the objects before it have left the inventory. */
   mustKeep?(live: KubeObject): boolean;

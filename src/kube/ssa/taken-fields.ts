@@ -68,7 +68,7 @@ function outside(held: FieldSet, fields: Tree): Tree {
   return isLeaf(fields) ? undefined : treeOf(Object.entries(held), (below, step) => outside(below, fields[step]));
 }
 
-/** Moves these fields from the updates of others into `manager`'s apply. Gives `undefined` where none holds any. */
+/** Moves these fields from the updates of others into `manager`'s apply. Returns `undefined` if none holds any. */
 export function takeBack(
   entries: readonly ManagedFieldsEntry[],
   fields: FieldSet,

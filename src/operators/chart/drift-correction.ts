@@ -22,7 +22,7 @@ export class DriftCorrection {
     private readonly children: readonly Child[],
   ) {}
 
-  /** Repairs what has drifted, and gives a line for each child that is not healthy. */
+  /** Repairs what has drifted, and returns a line for each child that is not healthy. */
   async run(pass: Pass): Promise<string[]> {
     const verdicts = await Promise.all(this.children.map((child) => this.correct(pass, child)));
     return verdicts.flatMap((verdict, index) =>

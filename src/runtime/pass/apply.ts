@@ -27,7 +27,7 @@ export async function isUpToDate({ desired, informer }: Target, live: KubeObject
 
 /**
  * Applies the child only if no object has its name, in one request: the server checks a resource version against an
- * object that exists, and ignores it when it creates one. Gives `undefined` where the name is taken.
+ * object that exists, and ignores it when it creates one. Returns `undefined` if the name is taken.
  */
 export async function createChild({ desired, informer, client }: Target): Promise<KubeObject | undefined> {
   try {

@@ -67,11 +67,11 @@ export interface Pass<T extends KubeObject = KubeObject> extends Reader {
   readonly signal: AbortSignal;
 
   /**
-   * Makes one stage of children match, side by side, and gives them back as stored, status included. What is
+   * Makes one stage of children match, side by side, and returns them as stored, status included. What is
    * unchanged is not written. Throws `ForeignObjectError` before writing anything, or `ApplyError`.
    */
   apply<Child extends KubeObject>(children: readonly Child[], options?: ChildOptions): Promise<Child[]>;
-  /** Deletes the children that this object controls and that this pass has not applied, and gives them back. */
+  /** Deletes the children that this object controls and that this pass has not applied, and returns them. */
   prune(options?: PruneOptions): Promise<KubeObject[]>;
   /**
    * Deletes this exact object, never a later one with the same name. An object that is already terminating is skipped.

@@ -30,7 +30,7 @@ export async function partsByKey(api: ForgeApi, part: Part, parentId: number): P
   return new Map((await api.parts(part, parentId)).map((row) => [String(row[part.key]), row]));
 }
 
-/** Creates or updates the wanted parts, and gives each by its key. */
+/** Creates or updates the wanted parts, and returns each by its key. */
 export async function upsertParts(
   api: ForgeApi,
   part: Part,

@@ -48,11 +48,11 @@ async function announce(pass: Pass<Connector>, registrar: Registrar, unrecorded:
     answer = await registrar.register(pass.object, authAttributes, pass.signal);
   }
   if (!answer.accepted) {
-    const remedy = answer.passing ? 'It will be tried again' : 'Correct spec.registration';
+    const remedy = answer.transient ? 'It will be tried again' : 'Correct spec.registration';
     const message = `The registration failed: ${answer.cause}. ${remedy}.`;
     reportHealth(pass, { reason: 'RegistrationFailed', message });
     const since = findCondition(pass.status, 'Degraded')!.lastTransitionTime;
-    return answer.passing ? after(retryDelayMs(since, pass.now)) : stalled(message);
+    return answer.transient ? after(retryDelayMs(since, pass.now)) : stalled(message);
   }
 
   unrecorded.set(uid, answer);

@@ -27,7 +27,7 @@ export function endpointOf({ metadata, spec }: Connector): string {
   return `http://${metadata.name}.${metadata.namespace}.svc.cluster.local:${spec.service.port}`;
 }
 
-/** Nothing where the text is no HTTP address. */
+/** Returns nothing if the text is no HTTP address. */
 export function registrationUrl(platformUrl: string): URL | undefined {
   if (!/^https?:\/\//i.test(platformUrl) || !URL.canParse(platformUrl)) return undefined;
   const url = new URL(platformUrl);

@@ -7,7 +7,7 @@ import type { Connector } from './schema';
 export type Answer =
   | { readonly accepted: true; readonly uuid: string; readonly status?: string }
   /** `cause` holds no address and nothing from the platform's answer but its status code. */
-  | { readonly accepted: false; readonly cause: string; readonly passing: boolean };
+  | { readonly accepted: false; readonly cause: string; readonly transient: boolean };
 
 /** Registers Connectors. An unresponsive platform gets one call at a time, so that it occupies only one worker. */
 export class Registrar {
@@ -17,9 +17,9 @@ export class Registrar {
   /** For a Connector that has `spec.registration`. */
   async register(connector: Connector, authAttributes: Attributes, signal: AbortSignal): Promise<Answer> {
     const url = registrationUrl(connector.spec.registration!.platformUrl);
-    if (!url) return { accepted: false, cause: 'platformUrl is not an http or https address', passing: false };
+    if (!url) return { accepted: false, cause: 'platformUrl is not an http or https address', transient: false };
     if (this.silent.get(url.origin) === 'being asked') {
-      return { accepted: false, cause: 'the platform has not answered earlier calls', passing: true };
+      return { accepted: false, cause: 'the platform has not answered earlier calls', transient: true };
     }
     if (this.silent.has(url.origin)) this.silent.set(url.origin, 'being asked');
     try {
@@ -27,11 +27,11 @@ export class Registrar {
       this.silent.delete(url.origin);
       const code = response.status;
       if (response.ok) return readAcceptance(response.json());
-      const passing = code >= 500 || code === 408 || code === 429;
-      return { accepted: false, cause: `the platform answered with HTTP ${code}`, passing };
+      const transient = code >= 500 || code === 408 || code === 429;
+      return { accepted: false, cause: `the platform answered with HTTP ${code}`, transient };
     } catch (error) {
       this.silent.set(url.origin, 'idle');
-      if (error instanceof HttpError) return { accepted: false, cause: error.message, passing: true };
+      if (error instanceof HttpError) return { accepted: false, cause: error.message, transient: true };
       throw error;
     }
   }
@@ -51,7 +51,7 @@ function requestFor(connector: Connector, authAttributes: Attributes): object {
 
 function readAcceptance(body: unknown): Answer {
   const { uuid, status } = isJsonObject(body) ? body : {};
-  if (typeof uuid !== 'string' || !uuid) return { accepted: false, cause: 'the answer has no uuid', passing: false };
+  if (typeof uuid !== 'string' || !uuid) return { accepted: false, cause: 'the answer has no uuid', transient: false };
   return { accepted: true, uuid, status: typeof status === 'string' ? status : undefined };
 }
 

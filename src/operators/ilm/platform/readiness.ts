@@ -181,7 +181,7 @@ const RULES: readonly Rule[] = [
   [types.OPENSHIFT_ROUTE, openShiftRoute],
 ];
 
-/** Nothing for an object that is ready, or whose kind reports no readiness, such as an Ingress. */
+/** Returns nothing for an object that is ready, or whose kind reports no readiness, such as an Ingress. */
 export function troubleOf(live: KubeObject): Trouble | undefined {
   if (live.metadata.deletionTimestamp) return { state: 'waiting', summary: 'it is being deleted' };
   return RULES.find(([type]) => isOfType(live, type))?.[1](live as never);

@@ -103,7 +103,7 @@ function reportPhase(pass: StandalonePass, { phase, conditions, fault }: Assessm
   else pass.removeCondition('Stalled');
 }
 
-/** True where one is wanted and the cluster has the kind. */
+/** True if one is wanted and the cluster has the kind. */
 function reportServiceMonitor(pass: StandalonePass, { spec }: Standalone): boolean {
   const type = 'ServiceMonitorReady';
   if (!wantsServiceMonitor(spec.metrics)) {

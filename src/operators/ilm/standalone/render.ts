@@ -27,7 +27,7 @@ export interface Standalone {
   };
 }
 
-/** Nothing where an input is unknown, or is a Secret that no cluster has given a uid yet. */
+/** Returns nothing if an input is unknown, or is a Secret that no cluster has given a uid yet. */
 export function configChecksum(inputs: readonly Input[], findInput: InputLookup): string | undefined {
   const checksums: Record<string, string> = {};
   for (const { kind, name } of inputs) {

@@ -15,11 +15,11 @@ import type { PlatformPass } from './status-writer';
 
 /** A managed database carries the record on its Cluster. An external one has a ConfigMap for it. */
 export async function recordExternalKey(pass: PlatformPass, { platform, facts }: Decision): Promise<void> {
-  const { record, departure } = facts.encryption!;
+  const { record, mismatch } = facts.encryption!;
   // A Platform that has only ever had the public key leaves nothing behind.
   const isWorthKeeping =
     record !== PUBLIC ||
-    departure ||
+    mismatch ||
     suppliedKey(platform.spec) ||
     pass.get(CONFIG_MAP, nameOf(platform, 'encryptionRecord'));
   if (record && isWorthKeeping && !isManaged(platform.spec, 'database')) {

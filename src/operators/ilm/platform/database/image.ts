@@ -34,7 +34,7 @@ export function newPostgresImage(spec: PlatformSpec): string | undefined {
   return version ? `${REPOSITORY}:${newTag(spec, version)}` : undefined;
 }
 
-/** Nothing for an image of the user's own making whose tag does not say. */
+/** Returns nothing for an image of the user's own making whose tag does not say. */
 function debianReleaseOf(image: string): string | undefined {
   const { repository, tag = '' } = parseReference(image);
   const named = /-(bullseye|bookworm|trixie|forky)\b/.exec(tag)?.[1];

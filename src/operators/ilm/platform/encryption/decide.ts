@@ -41,7 +41,7 @@ export interface KeyDecision {
   /** Why the key in the spec is not used. */
   readonly refusal?: string;
   /** How the user's variable differs from the key that encrypted the data. */
-  readonly departure?: string;
+  readonly mismatch?: string;
 }
 
 const fault = (message: string): KeyDecision['hold'] => ({ isFault: true, message });
@@ -83,10 +83,10 @@ function byVariable({ history, supplied, generated, replaces }: Evidence, variab
     return { record, hold: hasOwnKey ? { isFault, message: variable.missing } : undefined };
   }
   if (!record || [variable.fingerprint, replaces].includes(record)) return { record: variable.fingerprint };
-  const departure =
+  const mismatch =
     `The data was encrypted with ${nameOfKey(record)}, but the variable ENCRYPTION_KEY now gives core ` +
     `${nameOfKey(variable.fingerprint)}, with which it cannot read that. Undo the change or, to keep it, ${wayToReplace(record)}.`;
-  return { record, departure };
+  return { record, mismatch };
 }
 
 function bySuppliedKey(evidence: Evidence, ref: KeyRef, found: Found): KeyDecision {

@@ -94,7 +94,7 @@ async function externalHistory(view: PlatformView, core: Workload | undefined): 
 const fingerprintIn = (found?: Found): string | undefined =>
   found && 'fingerprint' in found ? found.fingerprint : undefined;
 
-/** The key of the live core. Nothing where there is no core, or where it cannot start. */
+/** The key of the live core. Returns nothing if there is no core, or where it cannot start. */
 async function keyInUse(view: PlatformView, core: Workload | undefined): Promise<string | undefined> {
   const main = core?.spec?.template.spec?.containers.find(({ name }) => name === WORKLOADS.core);
   return main && fingerprintIn((await keyAmong(view, main)) ?? { fingerprint: PUBLIC });

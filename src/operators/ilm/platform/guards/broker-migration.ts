@@ -78,7 +78,7 @@ export function migrationPhaseUnknown(state: PathState): Cause | undefined {
   if (!migration || PHASES.includes(migration.phase)) return undefined;
   return {
     reason: 'MigrationPhaseUnknown',
-    message: `This operator does not know the migration phase ${migration.phase}. Go on with the operator that began it.`,
+    message: `This operator does not know the migration phase ${migration.phase}. Keep using the operator that began it.`,
   };
 }
 

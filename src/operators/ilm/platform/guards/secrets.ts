@@ -55,6 +55,6 @@ export function encryptionKeyReplaced({ facts }: PlatformState): Cause | undefin
 }
 
 export function encryptionKeyOverridden({ facts }: PlatformState): Cause | undefined {
-  const { departure } = facts.encryption!;
-  return departure ? { reason: 'KeyChanged', message: departure } : undefined;
+  const { mismatch } = facts.encryption!;
+  return mismatch ? { reason: 'KeyChanged', message: mismatch } : undefined;
 }

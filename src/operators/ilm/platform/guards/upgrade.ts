@@ -47,5 +47,5 @@ export function brokerMigration({
   }
   return hasTimedOut(migration)
     ? { reason: 'DrainTimeout', message: `${subject} has timed out, and stays so until it is given up or forced.` }
-    : { reason: migration.phase, message: `${subject} is under way, and goes on.` };
+    : { reason: migration.phase, message: `${subject} is under way, and continues.` };
 }

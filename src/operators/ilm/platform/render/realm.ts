@@ -141,7 +141,7 @@ function usersRealm(context: Context, { configMapRef, key }: { configMapRef: str
   return realm;
 }
 
-/** Nothing while the user's ConfigMap is missing. */
+/** Returns nothing while the user's ConfigMap is missing. */
 export function renderRealmImport(context: Context): AnyObject[] {
   const { platform, spec } = context;
   if (!isManaged(spec, 'keycloak')) return [];

@@ -21,7 +21,7 @@ export function issuedChain(context: Context): string {
   return ['tls.crt', 'ca.crt'].map((key) => textOf(issued, key) ?? '').join('\n');
 }
 
-/** The user's bundle and the administrator's CAs. Nothing while the user's bundle is missing. */
+/** The user's bundle and the administrator's CAs. Returns nothing while the user's bundle is missing. */
 export function trustedPem(context: Context): string | undefined {
   const own = userCaBundle(context.spec);
   const ownPem = own ? textOf(context.secret(own.secret)?.data, own.key) : '';

@@ -21,7 +21,7 @@ export interface AdminCertificate {
   readonly fault?: 'expired' | 'untrusted';
 }
 
-export interface Standing {
+export interface AdminCertificateState {
   /** The one in the Secret, if it can be read. */
   readonly supplied?: AdminCertificate;
   /** The one that the administrator was last given. */
@@ -40,7 +40,7 @@ export function requestedFingerprint({ registerAdmin }: PlatformSpec): string | 
   return fingerprint && plainFingerprint(fingerprint);
 }
 
-export function standingOf(context: Context): Standing {
+export function adminCertificateStateOf(context: Context): AdminCertificateState {
   const { platform, spec } = context;
   const supplied = assess(context, suppliedChain(context));
   const recorded = platform.status?.administrator;

@@ -3,7 +3,7 @@ import { createdAt, timestamp } from '../../../../core/time';
 import type { PlatformState } from '../decision/observation';
 import { adminCertificate, isManaged } from '../features';
 import { ADMIN_CERTIFICATE, nameOf } from '../names';
-import { type AdminCertificate, requestedFingerprint, type Standing } from '../sign-in/administrator';
+import { type AdminCertificate, requestedFingerprint, type AdminCertificateState } from '../sign-in/administrator';
 import { certificatesIn } from '../sign-in/x509';
 import { type Cause, type Report, soonest } from './report';
 
@@ -26,9 +26,9 @@ export function faultOf({ fault, until }: AdminCertificate, which: string): Caus
 }
 
 /** Records the registered certificate in the status, too. That record stays while the certificate is turned off. */
-export function adminCertificateReport(state: PlatformState, standing: Standing | undefined): Report {
-  if (!standing?.registered) return { type: CONDITION };
-  const { registered } = standing;
+export function adminCertificateReport(state: PlatformState, certificates: AdminCertificateState | undefined): Report {
+  if (!certificates?.registered) return { type: CONDITION };
+  const { registered } = certificates;
   const { fingerprint, chain, until } = registered;
   const notAfter = timestamp(new Date(until));
   const left = until - state.now.getTime();
@@ -44,7 +44,7 @@ export function adminCertificateReport(state: PlatformState, standing: Standing 
   const which = "The administrator's certificate";
   const lasts = `${which} is valid and trusted until ${notAfter}.`;
   const fault = faultOf(registered, which);
-  const renewal = renewalOf(state, standing);
+  const renewal = renewalOf(state, certificates);
   if (!fault && !renewal && isUnconfirmed(state, registered)) {
     const message = `${which} may be newer than the one that ILM knows. Set ${FIELD} to ${fingerprint}.`;
     return { ...report, condition: { status: 'Unknown', reason: 'CertificateUnconfirmed', message } };
@@ -71,7 +71,7 @@ function isUnconfirmed({ live, platform }: PlatformState, { fingerprint, chain }
 
 function renewalOf(
   { platform: { spec } }: PlatformState,
-  { supplied, registered, isDue }: Standing,
+  { supplied, registered, isDue }: AdminCertificateState,
 ): Cause | undefined {
   const { secret } = adminCertificate(spec)!;
   const pending = (message: string): Cause => ({ reason: 'RenewalPending', message });

@@ -5,7 +5,7 @@ import type { PlatformState } from '../decision/observation';
 import { adminCertificate, isManaged } from '../features';
 import { liveWorkloads } from '../live';
 import { nameOf, WORKLOADS } from '../names';
-import { REGISTRATION_CONDITION, type Standing, standingOf } from '../sign-in/administrator';
+import { REGISTRATION_CONDITION, type AdminCertificateState, adminCertificateStateOf } from '../sign-in/administrator';
 import { adminCertificateReport, faultOf } from './admin-certificate';
 import { type Cause, type Part, type Report, reportPart } from './report';
 
@@ -22,20 +22,23 @@ const REGISTRATION: Part = {
 export function registrationReports(decision: Decision): Report[] {
   const { platform, facts, held } = decision;
   const { spec } = platform;
-  const standing = adminCertificate(spec) && standingOf({ ...facts, platform, spec });
+  const certificates = adminCertificate(spec) && adminCertificateStateOf({ ...facts, platform, spec });
   const hook = pendingHook(decision);
-  const waiting = (standing && missingCertificate(decision, standing)) ?? missingClientSecret(decision) ?? hook;
+  const waiting = (certificates && missingCertificate(decision, certificates)) ?? missingClientSecret(decision) ?? hook;
   const hasRegistered =
-    standing?.isDue && !standing.supplied?.fault && !held.workloads.includes(WORKLOADS.core) && !hook;
-  const current = hasRegistered ? { ...standing, registered: standing.supplied, isDue: false } : standing;
+    certificates?.isDue && !certificates.supplied?.fault && !held.workloads.includes(WORKLOADS.core) && !hook;
+  const current = hasRegistered ? { ...certificates, registered: certificates.supplied, isDue: false } : certificates;
   return [
-    standing || isManaged(spec, 'keycloak') ? reportPart(REGISTRATION, waiting) : { type: REGISTRATION.condition },
+    certificates || isManaged(spec, 'keycloak') ? reportPart(REGISTRATION, waiting) : { type: REGISTRATION.condition },
     adminCertificateReport(decision, current),
   ];
 }
 
 /** Without its input the hook skips a call, and core starts all the same. */
-function missingCertificate({ platform, facts }: PlatformState, { supplied, registered }: Standing): Cause | undefined {
+function missingCertificate(
+  { platform, facts }: PlatformState,
+  { supplied, registered }: AdminCertificateState,
+): Cause | undefined {
   if (registered) return undefined;
   const { secret, key } = adminCertificate(platform.spec)!;
   if (textOf(facts.secret(secret)?.data, key))

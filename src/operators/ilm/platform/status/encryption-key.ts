@@ -5,13 +5,13 @@ import type { Report } from './report';
 
 const CONDITION = 'EncryptionKeyReady';
 
-export function keyReport({ ref, record, hold, departure }: KeyDecision): Report {
+export function keyReport({ ref, record, hold, mismatch }: KeyDecision): Report {
   const report = (status: boolean, reason: PlatformReason, message: string): Report => ({
     type: CONDITION,
     condition: { status, reason, message },
   });
   if (hold) return report(false, 'WaitingForKey', hold.message);
-  if (departure) return report(false, 'KeyChanged', departure);
+  if (mismatch) return report(false, 'KeyChanged', mismatch);
   if (!record) return { type: CONDITION };
   if (record !== PUBLIC) {
     const source = ref ? `Secret ${ref.secret}` : 'your own variable';

@@ -24,6 +24,6 @@ export function missingKind(live: Cache, needed: readonly (KubeObject | Resource
   const [reason, name] = PREREQUISITES[missing.kind] ?? PREREQUISITES[groupOf(missing.apiVersion)]!;
   return {
     reason,
-    message: `The cluster lacks the kind ${missing.kind}. Install ${name}; the Platform then goes on by itself.`,
+    message: `The cluster lacks the kind ${missing.kind}. Install ${name}; the Platform then continues by itself.`,
   };
 }

@@ -12,11 +12,11 @@ test('a platform that gave no answer gets one call at a time, until it answers',
   const register = () => registrar.register(connector, new AbortController().signal);
   try {
     server.once('request', (request) => request.destroy());
-    expect(await register()).toMatchObject({ accepted: false, passing: true });
+    expect(await register()).toMatchObject({ accepted: false, transient: true });
 
     const waiting = register();
     const [, held] = await once(server, 'request');
-    expect(await register()).toMatchObject({ passing: true, cause: expect.stringContaining('earlier calls') });
+    expect(await register()).toMatchObject({ transient: true, cause: expect.stringContaining('earlier calls') });
 
     held.end('{"uuid":"1"}');
     expect(await waiting).toMatchObject({ accepted: true });

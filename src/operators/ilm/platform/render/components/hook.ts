@@ -1,5 +1,5 @@
 import { shellCommand } from '../../../../../core/shell';
-import { keycloakUsername, requestedFingerprint, standingOf } from '../../sign-in/administrator';
+import { keycloakUsername, requestedFingerprint, adminCertificateStateOf } from '../../sign-in/administrator';
 import { keycloakUrl } from '../../connections';
 import {
   adminCertificate,
@@ -182,7 +182,7 @@ echo "The administrator's certificate cannot sign in, so it is not registered. S
 
 function registerAdmin(context: Context): string {
   const { spec } = context;
-  const { supplied, isDue } = standingOf(context);
+  const { supplied, isDue } = adminCertificateStateOf(context);
   if (isDue && supplied?.fault) return WITHHELD;
   const { name, lastName, email } = spec.registerAdmin ?? {};
   // With a password too, both ways of signing in lead to one user.

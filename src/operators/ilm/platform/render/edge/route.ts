@@ -27,8 +27,8 @@ function routerAccess({ platform, spec }: Context, name: string): AnyObject[] {
  * A Route's header is set on every request, and is empty without a certificate.
  */
 function certificateHeader(context: Context): ObjectOf<typeof OPENSHIFT_ROUTE>['spec']['httpHeaders'] {
-  const { configures, header: believed } = edgeTrust(context);
-  if (believed && !configures) return undefined;
+  const { configures, header: trusted } = edgeTrust(context);
+  if (trusted && !configures) return undefined;
   const action = configures
     ? { type: 'Set' as const, set: { value: '%[ssl_c_der,base64]' } }
     : { type: 'Delete' as const };

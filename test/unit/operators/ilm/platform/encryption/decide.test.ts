@@ -115,14 +115,14 @@ describe("the user's own variable wins", () => {
     [{ common: { additionalEnvFrom: { configMaps: ['vars'] } } }, undefined],
   ])('as %j', async (route, expected) => {
     for (const objects of [[], [cluster()], [cluster(KEYS.mine), generated()]]) {
-      const { gets, record, generates, departure } = await pass([MANAGED_DATABASE, route], [...sources, ...objects]);
-      expect({ gets, record, generates, departure }).toEqual({ gets: expected, record: KEYS.mine });
+      const { gets, record, generates, mismatch } = await pass([MANAGED_DATABASE, route], [...sources, ...objects]);
+      expect({ gets, record, generates, mismatch }).toEqual({ gets: expected, record: KEYS.mine });
     }
   });
 
   test('over the key of the data, which stays on record and is reported', async () => {
     const decided = await pass([MANAGED_DATABASE, { additionalEnv: variable }], [cluster(KEYS.generated), generated()]);
-    expect(decided).toMatchObject({ gets: 'mine', record: KEYS.generated, departure: expect.any(String) });
+    expect(decided).toMatchObject({ gets: 'mine', record: KEYS.generated, mismatch: expect.any(String) });
   });
 
   test.each([
@@ -130,7 +130,7 @@ describe("the user's own variable wins", () => {
     ['a Cluster from before', [MANAGED_DATABASE], [cluster()]],
   ])('over the public key of a core that runs on %s, which has no record yet', async (_, patches, objects) => {
     const decided = await pass([...patches, { additionalEnv: variable }], [...objects, liveCore()]);
-    expect(decided).toMatchObject({ gets: 'mine', record: 'public', departure: expect.any(String) });
+    expect(decided).toMatchObject({ gets: 'mine', record: 'public', mismatch: expect.any(String) });
   });
 
   test('so a new external database stops the pass, before it has a version, while a source is missing', async () => {

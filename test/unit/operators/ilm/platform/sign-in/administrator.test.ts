@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { loadStack, stackNames } from '../../../../../../src/environment/stacks';
 import { PACKAGE_ROOT } from '../../../../../../src/definition/package';
 import { admit } from '../../../../../../src/definition/validation/admit';
-import { standingOf } from '../../../../../../src/operators/ilm/platform/sign-in/administrator';
+import { adminCertificateStateOf } from '../../../../../../src/operators/ilm/platform/sign-in/administrator';
 import { adminCertificateReport } from '../../../../../../src/operators/ilm/platform/status/admin-certificate';
 import { checkLogins } from '../../../../../../src/operators/ilm/platform/controller/sign-in';
 import { edgeTrust } from '../../../../../../src/operators/ilm/platform/edge/trust';
@@ -144,7 +144,7 @@ test('a certificate that the release registered counts as registered, even if it
   const platform = platformWith({ registerAdmin: { enabled: true, certificate: { secretRef: 'own' } } });
   const core = find(renderWith(platform).workloads, 'Deployment', 'core');
   const standing = (status: string) =>
-    standingOf({
+    adminCertificateStateOf({
       platform: { ...platform, status: { conditions: [{ type: 'RegisteredInCore', status }] } },
       spec: platform.spec,
       secret: () => ({ data: { 'tls.crt': admin.cert } }),
