@@ -140,7 +140,7 @@ async function purge(session: Session, name: string, { resources, leftovers, crd
   }
 }
 
-/** Returns false if there was nothing to remove. The inventory goes last, so that an interrupted run can be repeated. */
+/** Returns false if there was nothing to remove. The inventory goes last, so an interrupted run can be repeated. */
 async function removeOperator(session: Session, { installable, objects }: Found): Promise<boolean> {
   const removable = objects.filter((object) => !holdsData(object));
   await removeAndWait(session, installable.name, removable.reverse());

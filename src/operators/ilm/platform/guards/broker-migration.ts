@@ -58,7 +58,7 @@ export function timeQualityMonitorEnabled(state: PathState): Cause | undefined {
   return {
     reason: 'MigrationTimeQualityMonitorEnabled',
     message:
-      'The time-quality monitor publishes from inside core, where it cannot be fenced. Turn off spec.core.timeQualityMonitor until the migration has ended.',
+      'The time-quality monitor publishes from inside core, where it cannot be scaled down. Turn off spec.core.timeQualityMonitor until the migration has ended.',
   };
 }
 
@@ -111,6 +111,6 @@ export function fencedWorkloadKindChanged(state: PathState): Cause | undefined {
   if (switching.length === 0) return undefined;
   return {
     reason: 'MigrationWorkloadKindChanged',
-    message: `The workloadType of ${switching.join(', ')} changed while it is fenced. Undo that until the migration has ended.`,
+    message: `The workloadType of ${switching.join(', ')} changed while it is scaled down. Undo that until the migration has ended.`,
   };
 }

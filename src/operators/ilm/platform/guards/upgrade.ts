@@ -32,7 +32,7 @@ export function brokerMigration({
   path: { by, from, to },
 }: PlatformState): Cause | undefined {
   if (by === 'abort') {
-    return { reason: 'MigrationAborted', message: `The migration is given up, and ${from.name} serves again.` };
+    return { reason: 'MigrationAborted', message: `The migration is aborted, and ${from.name} serves again.` };
   }
   if (by !== 'migrate') return undefined;
   const migration = status?.upgrade;
@@ -46,6 +46,6 @@ export function brokerMigration({
     return { reason, message: `${subject} is forced: what is still queued in the old virtual host is discarded.` };
   }
   return hasTimedOut(migration)
-    ? { reason: 'DrainTimeout', message: `${subject} has timed out, and stays so until it is given up or forced.` }
+    ? { reason: 'DrainTimeout', message: `${subject} has timed out, and waits until it is aborted or forced.` }
     : { reason: migration.phase, message: `${subject} is under way, and continues.` };
 }

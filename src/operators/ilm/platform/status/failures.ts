@@ -15,7 +15,7 @@ export interface Failure extends Cause {
 
 const SEE_WHY = 'To see why, run: keelson render FILE | kubectl apply --server-side --dry-run=server -f -';
 
-/** How Degraded reports an error, by default under `reason`. Returns nothing for a transient error, which is only retried. */
+/** How Degraded reports an error, by default under `reason`. A transient error is only retried, not reported. */
 export function failureOf(error: unknown, reason: PlatformReason): Failure | undefined {
   if (error instanceof Refusal) {
     const holdsUpgrade = error instanceof MigrationRefusal;
