@@ -117,8 +117,8 @@ describe('the forecast', () => {
 
   const force = { messaging: { managed: { forceCutoverForVersion: '2.19.0' } } };
   test.each([
-    [/^Fencing .* goes on/, {}, {}],
-    [/^Fencing .* goes on/, { forceCarriedOver: true }, force],
+    [/^Fencing .* continues/, {}, {}],
+    [/^Fencing .* continues/, { forceCarriedOver: true }, force],
     [/^DrainTimeout /, { fenced: undefined }, {}],
     [/^CuttingOver .* discarded/, {}, force],
     [/^WaitingForBackup .* CuttingOver .* discarded/, { fenced: undefined }, force],
