@@ -9,6 +9,7 @@ import type { WebhookProbe } from '../upstream/definition';
 import { defaultNamespace, ifAllowed } from './lookup';
 import { judgeSubscription, type LiveSubscription, observe } from './olm/state';
 import { podProblem } from './readiness-pods';
+import type { Finding } from './finding';
 import { checkWebhook } from './webhooks';
 import { judge, type Verdict, waiting } from '../core/health';
 
@@ -20,12 +21,6 @@ export interface WaitTarget {
   readonly findings?: readonly Check[];
   readonly upstream?: { readonly probe?: WebhookProbe };
 }
-
-/**
- * `unknown` means that the caller lacks permission, or that the check is inconclusive. It fails a wait unless `blocks`
- * is false.
- */
-export type Finding = Verdict | { readonly state: 'unknown'; readonly cause: string; readonly blocks?: false };
 
 export type Check = Finding & { readonly subject: string };
 

@@ -5,7 +5,7 @@ import type { KubeClient } from '../kube/client';
 import { isApiError } from '../kube/errors';
 import type { WebhookProbe } from '../upstream/definition';
 import { ifAllowed } from './lookup';
-import type { Finding } from './readiness';
+import type { Finding } from './finding';
 
 export const VALIDATING_WEBHOOK_CONFIGURATION = resourceType<ValidatingWebhookConfiguration>(
   'admissionregistration.k8s.io/v1',

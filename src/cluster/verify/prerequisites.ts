@@ -11,7 +11,7 @@ import type { KubeClient } from '../../kube/client';
 import { UPSTREAM_DATA_KINDS, upstreamServing } from '../../upstream/catalog';
 import { variableOf } from '../deployments';
 import { listServed } from '../lookup';
-import type { Finding } from '../readiness';
+import type { Finding } from '../finding';
 import { surveyUpstream } from '../upstream-survey';
 
 /** Something that a resource needs of the cluster. */

@@ -1,30 +1,9 @@
 import { DEPLOYMENT } from '../../../../../src/core/builtin-types';
 import * as types from '../../../../../src/core/foreign-types';
-import { awaitChildren, firstObstacle } from '../../../../../src/operators/ilm/platform/status/children';
-import { awaitEdge, awaitSuppliedSecret } from '../../../../../src/operators/ilm/platform/status/edge';
-import { nextAttemptAt } from '../../../../../src/operators/ilm/platform/controller/realm-import';
-import { failuresExpectedUntil } from '../../../../../src/operators/ilm/platform/status/topology';
-import { OWN_GATEWAY } from '../../../../../src/operators/ilm/platform/names';
-import { troubleOf, verdictOf } from '../../../../../src/operators/ilm/platform/readiness';
+import { troubleOf } from '../../../../../src/operators/ilm/platform/readiness';
+import { live, says } from './fixtures';
 
 /** An object at generation 2. */
-const live = ({ apiVersion, kind }, status?, spec = {}): any => ({
-  apiVersion,
-  kind,
-  metadata: { name: 'x', namespace: 'ns', generation: 2 },
-  spec,
-  status,
-});
-
-/** Each condition is `Type Status Reason`, with any further fields after it. */
-const says = (...all: (string | [string, object])[]) => ({
-  conditions: all.map((each) => {
-    const [text, more] = typeof each === 'string' ? [each, {}] : each;
-    const [type, status, reason] = text.split(' ');
-    return { type, status, reason, ...more };
-  }),
-});
-
 const NOW = { observedGeneration: 2 };
 const BEFORE = { observedGeneration: 1 };
 const HEALTHY = { ...says('Ready True'), phase: 'Cluster in healthy state', readyInstances: 3, image: 'pg:18.1' };
@@ -109,100 +88,3 @@ test.each(CASES.map(([type, status, state]) => [type.kind, status, state, type])
     expect(troubleOf(live(type, status, SPECS[kind]))?.state ?? 'ready').toBe(state);
   },
 );
-
-describe("a part's condition", () => {
-  const reasons = { waiting: 'Waiting', failed: 'Failed' };
-  const failed = live(types.RABBITMQ_QUEUE, says(['Ready False FailedCreateOrUpdate', { message: 'dial 10.0.0.1' }]));
-
-  test("names the worst child, and leaves its operator's words to keelson status", () => {
-    expect(awaitChildren([live(types.RABBITMQ_USER), failed], reasons)).toEqual({
-      reason: 'Failed',
-      message: 'One Queue has failed: Ready is False (FailedCreateOrUpdate). See: keelson status',
-    });
-    expect(verdictOf(failed)).toEqual({ state: 'failed', cause: expect.stringContaining('dial 10.0.0.1') });
-  });
-
-  test('does not change with the number of pods', () => {
-    const [none, one] = ['0/3', '1/3'].map((count) =>
-      awaitChildren([live(types.RABBITMQ_CLUSTER, pods(`${count} Pods ready`))], reasons),
-    );
-    expect(none).toEqual({ reason: 'Waiting', message: one!.message });
-  });
-
-  test('does not hide a failure behind a child that still serves', () => {
-    const serving = awaitChildren([live(types.RABBITMQ_CLUSTER, pods('2/3 Pods ready'))], reasons);
-    expect(firstObstacle(undefined, serving)!.reason).toBe('PartlyReady');
-    expect(firstObstacle(serving, awaitChildren([failed], reasons))!.reason).toBe('Failed');
-  });
-});
-
-describe('the edge', () => {
-  const acme = live(types.ISSUER, says('Ready True'), { acme: {} });
-  const [pending, issued] = ['Ready False', 'Ready True'].map((text) => live(types.CERTIFICATE, says(text)));
-  const order = (name): any => ({ metadata: { annotations: { 'cert-manager.io/certificate-name': name } } });
-  const route = (reason) =>
-    live(types.OPENSHIFT_ROUTE, { ingress: [router('ours', `Admitted False ${reason}`)] }, SPECS.Route);
-  const gateway = live(types.GATEWAY, says('Accepted False ListenersNotValid'));
-  const refusedOn = (sectionName, name: string = OWN_GATEWAY) => {
-    const parentRef = { name, sectionName };
-    const parents = [{ parentRef, ...says('Accepted False NoMatchingParent') }];
-    return live(types.HTTP_ROUTE, { parents }, { parentRefs: [parentRef] });
-  };
-
-  test.each([
-    ['a certificate of a CA', [pending], [], 'WaitingForEdge'],
-    ["one of Let's Encrypt", [acme, pending], [], 'WaitingForAcme'],
-    ["one of the user's ACME issuer", [pending], [order('x')], 'WaitingForAcme'],
-    ["one beside another's Order", [pending], [order('other')], 'WaitingForEdge'],
-    ['a Gateway without its ACME certificate', [acme, pending, gateway], [], 'WaitingForAcme'],
-    ['a route on its HTTPS listener', [acme, pending, gateway, refusedOn('https')], [], 'WaitingForAcme'],
-    ['the same under a CA', [pending, gateway, refusedOn('https')], [], 'WaitingForEdge'],
-    ['that route once the certificate is there', [acme, issued, refusedOn('https')], [], 'EdgeFailed'],
-    ['a refused route on the HTTP listener', [acme, pending, refusedOn('http')], [], 'EdgeFailed'],
-    ["a refused route on the user's Gateway", [acme, pending, refusedOn('https', 'theirs')], [], 'EdgeFailed'],
-    ['a Route without it', [acme, pending, route('ExternalCertificateValidationFailed')], [], 'WaitingForAcme'],
-    ['a Route whose host is taken', [acme, pending, route('HostAlreadyClaimed')], [], 'EdgeFailed'],
-    ['a refused Gateway that has its certificate', [acme, issued, gateway], [], 'EdgeFailed'],
-    ['an issued certificate', [acme, issued], [order('x')], undefined],
-  ])('waits for %s as it should', (_, objects, orders, reason) => {
-    expect(awaitEdge(objects, orders)?.reason).toBe(reason);
-  });
-});
-
-test.each([
-  ['secret', undefined, 'tls.crt'],
-  ['secret', { 'tls.crt': 'eA==' }, 'tls.key'],
-  ['secret', { 'tls.crt': 'eA==', 'tls.key': 'eA==' }, undefined],
-  ['internal', undefined, undefined],
-])('an edge with the source %s, whose Secret holds %j, waits for %s', async (source, data, key) => {
-  const view: any = {
-    object: { spec: { edge: { enabled: true, tls: { source, secretRef: 'mine' } } } },
-    read: () => Promise.resolve(data && { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'mine' }, data }),
-  };
-  expect(await awaitSuppliedSecret(view)).toEqual(
-    key && { reason: 'WaitingForEdge', message: expect.stringContaining(`${key} of Secret mine`) },
-  );
-});
-
-test('a topology object that was never declared may fail for a minute after it and the broker are there', () => {
-  const at = (seconds) => new Date(seconds * 1000).toISOString();
-  const until = (created, brokerReady, status = {}) => {
-    const binding = live(types.RABBITMQ_BINDING, { ...says('Ready False FailedCreateOrUpdate'), ...status });
-    binding.metadata.creationTimestamp = at(created);
-    const broker = live(
-      types.RABBITMQ_CLUSTER,
-      says(['AllReplicasReady True', { lastTransitionTime: at(brokerReady) }]),
-    );
-    return failuresExpectedUntil(broker, [binding]) / 1000;
-  };
-  expect([until(100, 10), until(100, 500), until(100, 500, BEFORE)]).toEqual([160, 560, 0]);
-});
-
-test('a failed import is tried again at once for a changed realm, and otherwise ever later, within bounds', () => {
-  const created = Date.parse('2026-01-01T00:00:00Z');
-  const pause = (generation, seconds) => {
-    const failed: any = { metadata: { generation, creationTimestamp: '2026-01-01T00:00:00Z' } };
-    return Math.max(nextAttemptAt(failed, created - seconds * 1000) - created, 0) / 1000;
-  };
-  expect([pause(2, 600), pause(1, -5), pause(1, 600), pause(1, 86_400)]).toEqual([0, 20, 300, 900]);
-});

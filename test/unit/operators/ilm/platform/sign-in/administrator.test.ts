@@ -5,30 +5,19 @@ import { PACKAGE_ROOT } from '../../../../../../src/definition/package';
 import { admit } from '../../../../../../src/definition/validation/admit';
 import { adminCertificateStateOf } from '../../../../../../src/operators/ilm/platform/sign-in/administrator';
 import { adminCertificateReport } from '../../../../../../src/operators/ilm/platform/status/admin-certificate';
-import { checkLogins } from '../../../../../../src/operators/ilm/platform/controller/sign-in';
 import { edgeTrust } from '../../../../../../src/operators/ilm/platform/edge/trust';
 import * as features from '../../../../../../src/operators/ilm/platform/features';
 import { platformKind } from '../../../../../../src/operators/ilm/platform/kind';
 import { needsOf } from '../../../../../../src/operators/ilm/platform/needs';
-import {
-  certificatesIn,
-  endOf,
-  fingerprintOf,
-  trustedUntil,
-} from '../../../../../../src/operators/ilm/platform/sign-in/x509';
+import { certificatesIn, fingerprintOf } from '../../../../../../src/operators/ilm/platform/sign-in/x509';
 import { fillTemplate } from '../../../../../../src/scaffold/template';
 import { readObjects } from '../../../../../../src/yaml/files';
 import { IlmCore } from '../../../../../support/ilm/core';
 import * as given from '../../../../../support/ilm/platforms';
 import { scratch } from '../../../../../support/scratch';
-import { issueCertificate } from '../../../../../support/upstream-operators/x509';
+import { admin, authority, inDays, root } from './fixtures';
 
 const { find, platformWith, renderWith } = given;
-const inDays = (days: number) => new Date(Date.now() + days * 864e5);
-const authority = (commonName: string, days: number, parent?) =>
-  issueCertificate({ commonName, isCA: true, notAfter: inDays(days) }, parent);
-const root = authority('ca', 100);
-const admin = issueCertificate({ commonName: 'admin', notAfter: inDays(50) }, root);
 
 describe('someone can sign in to', () => {
   const ofProject = (project: string, label: string) =>
@@ -80,23 +69,6 @@ describe('someone can sign in to', () => {
     ];
     await ilm.runScript(script, { ADMIN_CERT: secrets[certificate.secret][certificate.key] }).finally(() => ilm.stop());
     expect(ilm.signIn(admin.cert)).toMatchObject({ roles: ['superadmin'] });
-  });
-});
-
-describe('a chain', () => {
-  const intermediate = authority('intermediate', 20, root);
-  const leaf = issueCertificate({ commonName: 'admin', notAfter: inDays(50) }, intermediate);
-  const [impostor, read] = [authority('ca', 100), ({ cert }) => certificatesIn(cert)[0]!];
-
-  test.each([
-    ['ends with its leaf', admin, [impostor, root], admin],
-    ['ends with an intermediate that expires first', leaf, [root, intermediate], intermediate],
-    ['needs its root', leaf, [intermediate], undefined],
-    ['needs its intermediate', leaf, [root], undefined],
-    ["needs its CA's key, not only the name", admin, [impostor], undefined],
-    ['may be one certificate that is itself trusted', root, [root], root],
-  ])('%s', (_, certificate, trusted, last) => {
-    expect(trustedUntil(read(certificate), trusted.map(read))).toBe(last ? endOf(read(last)) : 0);
   });
 });
 
@@ -165,41 +137,4 @@ test("beside the user's issuer, the user's Secret trusted-certificates is not wr
 test('without a public host, the client has no address at all', () => {
   const [client] = (renderWith(platformWith(given.MANAGED_KEYCLOAK)).realmImport[0] as any).spec.realm.clients;
   expect([client.redirectUris, client.webOrigins, client.attributes]).toEqual([[], [], undefined]);
-});
-
-describe('white space', () => {
-  const platform = platformWith(given.MANAGED_KEYCLOAK, given.PROXIES, {
-    common: { trustedCertificates: { secretRef: 'ca' } },
-    core: { secretRefs: [{ name: 'files', type: 'volume', mountPath: '/files', keys: [{ secretKey: 'file' }] }] },
-    registerAdmin: { enabled: true, username: 'admin', password: { enabled: true, secretRef: 'first' } },
-  });
-
-  async function reported(value: string, username = 'admin'): Promise<string[]> {
-    const { inputs } = needsOf(platform);
-    const setCondition = jest.fn();
-    const read = async (_, name: string) => {
-      const keys = inputs!.filter((input) => input.name === name).flatMap(({ keys }) => keys);
-      return { kind: 'Secret', stringData: Object.fromEntries(keys.map((key) => [key, value])) };
-    };
-    const spec = { ...platform.spec, registerAdmin: { ...platform.spec.registerAdmin, username } };
-    const pass = { read, setCondition, event() {}, removeCondition() {} };
-    await checkLogins(pass as any, { ...platform, spec } as any);
-    return /value: (.*)\. Remove/.exec(setCondition.mock.calls[0]?.[0].message)?.[1]!.split(', ') ?? [];
-  }
-
-  test.each(['value\n', 'value\r\n', ' value', '\uFEFFvalue'])(
-    'as in %j is reported for each login and key',
-    async (value) => {
-      expect(await reported(value)).toEqual([
-        ...['db', 'mq'].flatMap((name) => [`key username of Secret ${name}`, `key password of Secret ${name}`]),
-        'key securityApiKey of Secret bootstrap',
-        'key tokenSigningKey of Secret bootstrap',
-        'key password of Secret first',
-      ]);
-    },
-  );
-
-  test('is fine inside a value, and not around a user name', async () => {
-    expect([await reported('two words'), await reported('x', 'admin ')]).toEqual([[], ['spec.registerAdmin.username']]);
-  });
 });
