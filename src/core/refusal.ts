@@ -12,7 +12,7 @@ export interface RefusalOptions {
  * Each controller's error handler reports it, and decides from the reason and the options whether to try again.
  * A kind extends it with the reasons of its table, since `instanceof` would lose a type argument.
  */
-export class Refusal<Reason extends string = string> extends UserError {
+export abstract class Refusal<Reason extends string> extends UserError {
   override name = 'Refusal';
 
   constructor(

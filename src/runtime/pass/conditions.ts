@@ -3,12 +3,17 @@ import type { Condition } from '../../core/objects';
 import { timestamp } from '../../core/time';
 
 /** A condition as a controller states it. The runtime adds the time and the generation. */
-export interface ConditionUpdate<Table extends ConditionTable = ConditionTable> {
-  readonly type: ConditionTypeOf<Table>;
+export interface ConditionUpdate<Type extends string = string, Reason extends string = string> {
+  readonly type: Type;
   readonly status: boolean | Condition['status'];
-  readonly reason: ReasonOf<Table>;
+  readonly reason: Reason;
   readonly message: string;
 }
+
+/** An update that the table allows. Were it not conditional, the compiler would compare tables and accept any update. */
+export type UpdateOf<Table> = Table extends ConditionTable
+  ? ConditionUpdate<ConditionTypeOf<Table>, ReasonOf<Table>>
+  : never;
 
 const MAX_MESSAGE_LENGTH = 32_768;
 

@@ -2,7 +2,7 @@ import { messageOf, UserError } from '../../core/errors';
 import { groupOf } from '../../core/objects';
 import { isApiError, isTransient } from '../../kube/errors';
 import type { RuntimeConditions } from './condition-table';
-import { conditionsOf, type ConditionUpdate } from './conditions';
+import { conditionsOf, type UpdateOf } from './conditions';
 import type { Behaviour, Finalizer } from '../controller';
 import { ApplyError, ForeignObjectError } from './errors';
 import { after, done, retry, stalled, type Outcome } from './outcome';
@@ -64,7 +64,7 @@ async function reportPause(pass: RunningPass): Promise<Outcome> {
       status: true,
       reason: 'Paused',
       message,
-    } satisfies ConditionUpdate<RuntimeConditions>);
+    } satisfies UpdateOf<RuntimeConditions>);
   pass.event('Normal', 'Paused', message);
   await pass.checkpoint();
   return done;

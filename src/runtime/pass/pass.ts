@@ -4,7 +4,7 @@ import type { DeleteOptions, JsonPatchOperation, KubeClient, WriteOptions } from
 import type { ObjectRef } from '../../kube/paths';
 import type { Index } from '../../kube/store';
 import type { ConditionTable, ConditionTypeOf, TableOf } from '../../core/conditions';
-import type { ConditionUpdate } from './conditions';
+import type { UpdateOf } from './conditions';
 import type { Logger } from '../process/log';
 
 export type { Cached };
@@ -44,7 +44,7 @@ export interface PruneOptions {
 }
 
 interface ConditionMethods<Table extends ConditionTable> {
-  set(...conditions: ConditionUpdate<Table>[]): void;
+  set(...conditions: UpdateOf<Table>[]): void;
   remove(type: ConditionTypeOf<Table>): void;
 }
 

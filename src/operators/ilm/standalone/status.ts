@@ -1,4 +1,4 @@
-import type { ConditionUpdate } from '../../../runtime/pass/conditions';
+import type { UpdateOf } from '../../../runtime/pass/conditions';
 import type { Rollout } from '../shared/rollout';
 import type { StandaloneConditions, StandaloneReason } from './conditions';
 
@@ -10,7 +10,7 @@ export interface Fault {
 
 export interface Assessment {
   readonly phase: 'Deploying' | 'Updating' | 'Running' | 'ScaledDown' | 'Failed';
-  readonly conditions: ConditionUpdate<StandaloneConditions>[];
+  readonly conditions: UpdateOf<StandaloneConditions>[];
   readonly fault?: Fault;
 }
 

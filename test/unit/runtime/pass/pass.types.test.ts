@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import ts from 'typescript';
 import { PACKAGE_ROOT } from '../../../../src/definition/package';
 
-/** The shipped resource types, by their modules under src/operators. Each reports one of the reasons given here. */
+/** The shipped resource types, each with its module under src/operators, and a condition and a reason of its own. */
 const RESOURCES = [
+  ['Platform', 'ilm/platform/schema', 'DatabaseReady', 'WaitingForDatabase'],
   ['Connector', 'ilm/connector/schema', 'Degraded', 'InvalidSpec'],
   ['Proxy', 'ilm/proxy/schema', 'Degraded', 'InvalidSpec'],
   ['NebuaAddon', 'nebua/addon/schema', 'Drifted', 'InSync'],

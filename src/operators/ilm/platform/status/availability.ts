@@ -1,5 +1,5 @@
 import type { Condition } from '../../../../core/objects';
-import { type ConditionUpdate, findCondition, isTrue, isTrueAt } from '../../../../runtime/pass/conditions';
+import { findCondition, isTrue, isTrueAt, type UpdateOf } from '../../../../runtime/pass/conditions';
 import { hasRolledOut, rolloutOf, type Workload } from '../../shared/rollout';
 import type { PlatformConditions } from '../conditions';
 import type { PlatformState } from '../decision/observation';
@@ -41,7 +41,7 @@ export function assessComponents(
   components: readonly Component[],
   wasAvailable: boolean,
   unmet: readonly Pick<Condition, 'type' | 'reason'>[] = [],
-): ConditionUpdate<PlatformConditions>[] {
+): UpdateOf<PlatformConditions>[] {
   const pending = [...components.flatMap(pendingNames), ...unmet.map(({ type, reason }) => `${type} (${reason})`)];
   const ready = { reason: 'AllComponentsReady', message: 'Every component has pods that are ready.' } as const;
   const busy = { reason: 'Reconciling', message: `Waiting for ${pending.join(', ')}. See: keelson status` } as const;
