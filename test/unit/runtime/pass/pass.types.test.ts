@@ -11,7 +11,7 @@ const RESOURCES = [
   ['NebuaBackupPlan', 'nebua/backup/schema', 'Healthy', 'Overdue'],
   ['NebuaPolicy', 'nebua/policy/schema', 'Ready', 'Enforcing'],
   ['NebuaRemediation', 'nebua/remediation/schema', 'Ready', 'Succeeded'],
-  ['ForgeInstance', 'forge/instance/kind', 'Ready', 'InUse'],
+  ['ForgeInstance', 'forge/instance/schema', 'Ready', 'InUse'],
   ['SyncedResource', 'forge/sync/kind', 'Synced', 'Conflict'],
   ['ChartResource', 'chart/plan', 'Deployed', 'InstallError'],
 ];
