@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { CustomResource } from '../../../core/objects';
 import { int32 } from '../../../definition/schema';
-import { flag, launchPrompts, names, syncedSpec, syncedStatus, text } from '../sync/kind';
+import { flag, launchPrompts, names, syncedSpec, type syncedStatus, text } from '../sync/kind';
 
 export const jobTemplateSpec = syncedSpec.extend({
   organization: text("The organisation in which its references are looked up. The template belongs to its project's."),

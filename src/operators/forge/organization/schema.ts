@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { CustomResource } from '../../../core/objects';
 import { int32 } from '../../../definition/schema';
-import { syncedSpec, syncedStatus, text } from '../sync/kind';
+import { syncedSpec, type syncedStatus, text } from '../sync/kind';
 
 export const organizationSpec = syncedSpec.extend({
   maxHosts: int32().min(0).default(0).describe('The most hosts that it may manage; 0 sets no cap.'),

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { CustomResource } from '../../../core/objects';
-import { names, organization, syncedSpec, syncedStatus } from '../sync/kind';
+import { names, organization, syncedSpec, type syncedStatus } from '../sync/kind';
 
 export const teamSpec = syncedSpec.extend({
   organization,

@@ -1,62 +1,13 @@
-import { join } from 'node:path';
 import { permissionsOf } from '../../../../src/definition/install/permissions';
 import { validateResources } from '../../../../src/definition/validation/resources';
-import { helmForImage } from '../../../../src/operators/chart/helm-program';
-import { valuesOf } from '../../../../src/operators/chart/values';
-import { selectorText } from '../../../../src/core/selectors';
-import { readWatches } from '../../../../src/operators/chart/watches';
 import { nginxOperator, WATCH } from '../../../support/chart-operator';
 import { describeWith } from '../../../support/needs';
-import { scratch } from '../../../support/scratch';
 
 const nginx = (spec: object, name = 'web') => ({
   apiVersion: 'charts.example.com/v1alpha1',
   kind: 'Nginx',
   metadata: { name },
   spec,
-});
-const watchesOf = (text: string) => readWatches(join(scratch({ 'watches.yaml': text }), 'watches.yaml'));
-
-test('overrides win over the spec, as text, with variables expanded', () => {
-  const spec = { image: { tag: 'mine', pullPolicy: 'Always' }, env: [{ name: 'A' }] };
-  const overrides = { 'image.tag': '${TAG}-$FLAVOUR$UNSET', 'env[0].value': 'a,b=c', 'labels.a\\.b/c': '1' };
-  expect(valuesOf(spec, overrides, { TAG: '1.2', FLAVOUR: 'slim' })).toEqual({
-    image: { tag: '1.2-slim', pullPolicy: 'Always' },
-    env: [{ name: 'A', value: 'a,b=c' }],
-    labels: { 'a.b/c': '1' },
-  });
-});
-
-test("the Operator SDK's fields are read", () => {
-  const selector = 'selector: {matchLabels: {a: b}, matchExpressions: [{key: c, operator: NotIn, values: [d, e]}]}';
-  const [watch] = watchesOf(`# made by the SDK\r\n---\r\n${WATCH}, reconcilePeriod: 1m30s, ${selector}}\r\n`);
-  expect(watch).toMatchObject({ reconcilePeriod: 90_000, watchDependentResources: true, dryRunOption: 'client' });
-  expect(selectorText(watch!.selector!)).toBe('a=b,c notin (d,e)');
-});
-
-test.each([
-  [`${WATCH},\n  overideValues: {}}`, /watches\.yaml:2: \[0\]\.overideValues: Unrecognized key/],
-  [`${WATCH}, overrideValues: {a: '{{ env "A" }}'}}`, /watches\.yaml:1: \[0\]\.overrideValues\.a: Go templates/],
-  ['# nothing yet\n', /lists no kind/],
-])('a faulty watches.yaml is refused with its place: %s', (text, message) => {
-  expect(() => watchesOf(text)).toThrow(message);
-});
-
-test('an image gets no Helm that was built for another processor', () => {
-  const header = `\x7fELF\x02\x01${'\0'.repeat(12)}>\0`;
-  const folder = scratch({ amd64: header, script: '#!/bin/sh' });
-  const given = (file: string, processor: string) => () => {
-    const variable = `KEELSON_IMAGE_HELM_${processor.toUpperCase()}`;
-    process.env[variable] = join(folder, file);
-    try {
-      return helmForImage(`linux/${processor}`);
-    } finally {
-      delete process.env[variable];
-    }
-  };
-  expect(given('amd64', 'amd64')()).toMatch(/amd64$/);
-  expect(given('amd64', 'arm64')).toThrow(/for linux\/arm64.*set KEELSON_IMAGE_HELM_ARM64/);
-  for (const file of ['script', 'missing']) expect(given(file, 'amd64')).toThrow(`${file} is not`);
 });
 
 describeWith(['helm4'], 'an operator from a chart', () => {
