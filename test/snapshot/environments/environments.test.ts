@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { planSynthesis } from '../../../src/channels/gitops/synthesize';
-import { diffOf } from '../../../src/channels/gitops/write';
+import { diffOf } from '../../../src/channels/gitops/diff';
 import { PACKAGE_ROOT } from '../../../src/definition/package';
 import { scratch } from '../../support/scratch';
 

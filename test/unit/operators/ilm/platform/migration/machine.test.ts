@@ -5,7 +5,7 @@ import { BrokerAdmin } from '../../../../../../src/operators/ilm/platform/migrat
 import {
   advance,
   begin,
-  type BrokerLook,
+  type BrokerObservation,
   needsBrokerPoll,
   type MigrationObservation,
 } from '../../../../../../src/operators/ilm/platform/migration/machine';
@@ -96,7 +96,7 @@ test('a force that was there from the start, or names another version, does not 
   expect(step({ spec: FORCED }).reason).toBe('CuttingOver');
 });
 
-test.each<BrokerLook | undefined>([
+test.each<BrokerObservation | undefined>([
   { queued: 1, connections: 0 },
   { queued: 0, connections: 1 },
   { error: 'no answer' },
