@@ -136,13 +136,15 @@ data:
     if has_superadmin; then set_up=yes; fi
     has_other=
     if holds "$user" '"fingerprint":"' && ! holds "$user" "$fingerprint"; then has_other=yes; fi
+    in_office=
+    if holds "$user" '"name":"superadmin"' && holds "$user" '"enabled":true'; then in_office=yes; fi
 
     if [ -z "$asked" ] && [ -n "$has_other" ]; then
       record "The first administrator exists, with another certificate, and is left alone."
-    elif [ -z "$asked" ] && [ -n "$set_up" ] && { [ -z "$user" ] || holds "$user" "$fingerprint"; }; then
+    elif [ -z "$asked" ] && [ -n "$set_up" ] && { [ -z "$in_office" ] || holds "$user" "$fingerprint"; }; then
       record "ILM has a superadmin already, so no first administrator is added."
     elif [ -n "$user$set_up" ]; then
-      # This was asked for, or the user has had only a password so far, or an earlier try stopped half way.
+      # This was asked for, or the superadmin has had only a password so far, or an earlier try stopped half way.
       if give_certificate; then record "Gave the administrator the certificate $fingerprint."; fi
       note "The administrator did not get the certificate $fingerprint (HTTP $status). Check the log of auth."
       [ -n "$set_up$has_other" ]

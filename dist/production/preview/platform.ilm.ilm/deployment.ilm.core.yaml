@@ -27,7 +27,7 @@ spec:
   template:
     metadata:
       annotations:
-        checksum/config: 4a35e08b8cb9f88d1f2bdaabc43a9dfda36b721d2d4e402cf8a9327ca2af2908
+        checksum/config: 632b5a8be8ad7dbc8c659cf22782dc9f763a77348ba34e585375094302947cce
         checksum/secrets: <computed in the cluster>
         otilm.com/platform-version: 2.19.0
       labels:
