@@ -6,6 +6,7 @@ import { platformKind } from '../../../../src/operators/ilm/platform/kind';
 import { eventually } from '../../../../src/testing/eventually';
 import { describeWith } from '../../../support/needs';
 import { UPSTREAM_KINDS } from '../../../support/upstream-operators';
+import { containerOf } from '../../../support/ilm/platforms';
 import { conditionOf, type IlmScene } from '../../../support/ilm/scene';
 import { ALL_READY, PlatformRig, RIG_NEEDS, RUNNING } from '../../../support/ilm/platform-rig';
 import { conditionScenarios } from './conditions';
@@ -251,7 +252,13 @@ describeWith(RIG_NEEDS, 'the Platform controller', () => {
         controller: true,
       };
       const originals: any[] = [];
-      for (const object of platformKind.render!(stored, [])) {
+      // The original operator makes no encryption key, and gives core none.
+      const rendered = platformKind.render!(stored, []).filter(
+        ({ metadata }) => metadata.name !== 'ilm-encryption-key',
+      );
+      const core = containerOf(rendered, 'core');
+      core.env = core.env.filter(({ name }) => name !== 'ENCRYPTION_KEY');
+      for (const object of rendered) {
         const type = (await rig.plane.client.typeOf(object))!;
         const unowned = /cnpg|rabbitmq|keycloak/.test(type.group);
         const made: any = {
