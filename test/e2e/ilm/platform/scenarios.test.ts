@@ -272,11 +272,24 @@ describeWith(RIG_NEEDS, 'the Platform controller', () => {
             : rig.plane.client.apply(type, made, { fieldManager: 'ilm-operator' })),
         );
       }
+      // The broker's operator rewrites its spec when it first sees it, so only later changes would be ours.
+      await scene.sees(types.RABBITMQ_CLUSTER, 'ilm-messaging', {
+        status: {
+          conditions: expect.arrayContaining([expect.objectContaining({ type: 'ReconcileSuccess', status: 'True' })]),
+        },
+      });
+      const { spec: brokerSpec } = await scene.find(types.RABBITMQ_CLUSTER, 'ilm-messaging');
       await scene.patch(PLATFORM, 'ilm', { metadata: { annotations: null } });
       await scene.shows(ALL_READY);
       const uids = (objects) => objects.map(({ metadata }) => metadata.uid).sort();
       expect(uids(await rig.childrenOf(scene))).toEqual(uids(originals));
-      for (const [type, name] of ENGINES) expect((await scene.find(type, name)).metadata.generation).toBe(1);
+      for (const [type, name] of ENGINES.filter(([type]) => type !== types.RABBITMQ_CLUSTER)) {
+        expect((await scene.find(type, name)).metadata.generation).toBe(1);
+      }
+      // Our first apply says 2000m where the broker's operator says 2, so its generation moves although nothing changes.
+      await eventually(async () =>
+        expect((await scene.find(types.RABBITMQ_CLUSTER, 'ilm-messaging')).spec).toEqual(brokerSpec),
+      );
 
       await scene.delete();
       await Promise.all([scene.gone(), scene.gone(DEPLOYMENT, 'core')]);
