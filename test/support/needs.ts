@@ -10,6 +10,7 @@ export interface Need {
   lacking(): string | undefined;
 }
 
+const NGINX_LUA = '/usr/lib/nginx/modules/ngx_http_lua_module.so';
 const DATA = { upstream: 'KEELSON_TEST_UPSTREAM', reference: 'KEELSON_TEST_REFERENCE' };
 
 /** A path in the mirror of upstream manifests and CRDs. */
@@ -40,6 +41,7 @@ function lacking(name: NeedName): string | undefined {
   if (name === 'upstream' || name === 'reference') {
     return existsSync(process.env[DATA[name]] ?? '') ? undefined : `${DATA[name]} names no folder`;
   }
+  if (name === 'nginx' && !existsSync(NGINX_LUA)) return `nginx needs ${NGINX_LUA}`;
   if (!(name in TOOLS)) return findOnPath(name) ? undefined : `${name} is not on PATH`;
   try {
     tool(name as ToolName);
