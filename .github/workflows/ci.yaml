@@ -19,7 +19,7 @@ jobs:
       matrix:
         node: [20, 24]
     env:
-      KEELSON_TEST_REQUIRE: kube-apiserver-oldest,helm3,helm4,kustomize,crane,shellcheck,actionlint,promtool
+      KEELSON_TEST_REQUIRE: kube-apiserver-oldest,helm3,helm4,kustomize,crane,shellcheck,actionlint,promtool,nginx
     steps:
       - uses: actions/checkout@v4
         with:
@@ -33,11 +33,11 @@ jobs:
         with:
           path: ~/.cache/keelson/tools
           key: tools-${{ runner.os }}-${{ hashFiles('src/tools/catalog.ts') }}
-      - name: Install promtool, without starting its server
+      - name: Install promtool and nginx, without starting their servers
         run: |
-          sudo systemctl mask prometheus
+          sudo systemctl mask prometheus nginx
           sudo apt-get update -qq
-          sudo apt-get install -y -qq --no-install-recommends prometheus
+          sudo apt-get install -y -qq --no-install-recommends prometheus nginx libnginx-mod-http-lua
       - run: npm test
       - run: npm run check
       - run: npm run test:e2e
