@@ -1,5 +1,11 @@
 import { UsageError } from '../../core/errors';
-import { parseSetting, type Setting, type Settings, type SettingValue, type SettingValues } from '../../core/operator/settings';
+import {
+  parseSetting,
+  type Setting,
+  type Settings,
+  type SettingValue,
+  type SettingValues,
+} from '../../core/operator/settings';
 import { suggestion } from '../../core/suggest';
 import { LOG_LEVELS } from './log';
 

@@ -1,6 +1,6 @@
 import type { KubeObject } from '../../../../core/objects';
 import { after, done, type Outcome } from '../../../../runtime/pass/outcome';
-import { INFRASTRUCTURE, type Infrastructure, isManaged } from '../features';
+import { INFRASTRUCTURE, isManaged } from '../features';
 import { managedObjects } from '../live';
 import { MANAGED_KINDS } from '../managed-kinds';
 import { deletePolicyOf } from './infrastructure-policies';

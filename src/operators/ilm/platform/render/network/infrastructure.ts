@@ -4,17 +4,7 @@ import { DATABASE_CLIENT_LABEL } from '../../../shared/database-client';
 import { type Infrastructure, isManaged, managementPrefix } from '../../features';
 import { nameOf } from '../../names';
 import { type Context, when } from '../context';
-import {
-  components,
-  isolates,
-  monitoring,
-  NAME_LABEL,
-  namespace,
-  networkPolicy,
-  operator,
-  pods,
-  tcp,
-} from './peers';
+import { components, isolates, monitoring, NAME_LABEL, namespace, networkPolicy, operator, pods, tcp } from './peers';
 
 /** Who may reach the managed database, broker and Keycloak. */
 
