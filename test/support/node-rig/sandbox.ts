@@ -4,6 +4,8 @@ import { eventually } from '../../../src/testing/eventually';
 import { Server } from '../../../src/testing/process';
 
 const MEMORY_LIMIT = 4 * 1024 ** 3;
+/** With the default share, all of the node's servers and pods together would get the CPU of one server outside it. */
+const CPU_SHARES = 5 * 1024;
 const ENTER = 'while read -r group; do echo $$ >"$group/cgroup.procs"; done <"$0"; exec nsenter "$@"';
 
 /** Namespaces and cgroups of the rig's own. Its network has no route out. */
@@ -50,6 +52,7 @@ function makeCgroups(name: string): string[] {
     const group = join(parent, name);
     mkdirSync(group);
     if (controllers === 'memory') writeFileSync(join(group, 'memory.limit_in_bytes'), String(MEMORY_LIMIT));
+    if (controllers.split(',').includes('cpu')) writeFileSync(join(group, 'cpu.shares'), String(CPU_SHARES));
     for (const file of controllers === 'cpuset' ? ['cpuset.cpus', 'cpuset.mems'] : []) {
       writeFileSync(join(group, file), readFileSync(join(parent, file)));
     }
