@@ -112,8 +112,10 @@ function synthesized(operator: Operator, options: object, names: object) {
     { namespace: 'ops', createNamespace: false, metrics: false, labels, ...options },
   );
   const keep = { metadata: { annotations: { 'helm.sh/resource-policy': 'keep' } } };
-  // Flux substitutes nothing in what a chart renders, so the chart needs no exemption from that.
-  for (const { metadata } of objects) if (metadata.annotations?.[NO_SUBSTITUTION.key]) delete metadata.annotations;
+  // Flux substitutes nothing in what a chart renders, so only a CRD, which is the same in every channel, is exempt.
+  for (const { kind, metadata } of objects) {
+    if (kind !== 'CustomResourceDefinition' && metadata.annotations?.[NO_SUBSTITUTION.key]) delete metadata.annotations;
+  }
   return objects.map((object) => (object.kind === 'CustomResourceDefinition' ? mergePatch(object, keep) : object));
 }
 
