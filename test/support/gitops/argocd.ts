@@ -1,8 +1,12 @@
 import { mkdirSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
+import { CRD } from '../../../src/core/builtin-types';
 import { ARGO_APPLICATION } from '../../../src/core/foreign-types';
+import { isOfType } from '../../../src/core/objects';
+import { PLATFORM } from '../../../src/operators/ilm/platform/declaration';
 import { eventually } from '../../../src/testing/eventually';
 import { tool } from '../../../src/tools/tools';
+import { parseObjects } from '../../../src/yaml/parse';
 import type { NodeRig } from '../node-rig';
 import { PLAIN_GIT, type Repository, serveRepositories } from './repository';
 import { prepareFor } from './tool';
@@ -74,6 +78,19 @@ export class ArgoCd {
     const repoServer = [`--repo-server=127.0.0.1:${REPO_PORT}`, '--repo-server-timeout-seconds=600'];
     rig.serve('argocd-application-controller', [REDIS, ...repoServer, '--persist-resource-health'], env);
     return new ArgoCd(rig, user);
+  }
+
+  /**
+   * Applies the CRDs of the tree's upstream operators as Argo CD would, so that its own apply changes nothing. It reads
+   * the cluster's whole schema again at each change to a CRD, and for these that takes minutes.
+   */
+  async preloadUpstreamCrds(repository: Repository): Promise<void> {
+    const text = await this.rig.exec(tool('kustomize'), ['build', repository.inTree('.')]);
+    const objects = parseObjects({ name: repository.name, text }).map(({ object }) => object);
+    for (const crd of objects.filter((object) => isOfType(object, CRD))) {
+      if (crd.spec.group !== PLATFORM.group)
+        await this.rig.client.apply(CRD, crd, { fieldManager: 'argocd-controller' });
+    }
   }
 
   /** Runs the two commands that `synth` prints, and has Argo CD look for a new commit, as a git server's webhook would. */
