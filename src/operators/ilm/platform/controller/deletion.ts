@@ -1,6 +1,7 @@
 import type { KubeObject } from '../../../../core/objects';
 import { after, done, type Outcome } from '../../../../runtime/pass/outcome';
 import { INFRASTRUCTURE, isManaged } from '../features';
+import { madeOrTookUp } from '../guards/deletion';
 import { managedObjects } from '../live';
 import { MANAGED_KINDS } from '../managed-kinds';
 import { deletePolicyOf } from './infrastructure-policies';
@@ -19,7 +20,7 @@ export async function tearDown(pass: PlatformPass): Promise<Outcome> {
     const deletes = spec?.deletionPolicy === 'Delete' && isManaged(spec, part);
     if (!stage) {
       if (deletes) await deletePolicyOf(pass, part);
-    } else if (deletes) {
+    } else if (deletes && madeOrTookUp(pass.object, part, managedObjects(pass, stages.flat()))) {
       await Promise.all(stage.map((object) => pass.delete(object)));
       pass.event('Normal', `Deleted${title}`, `The objects of spec.${part} are being deleted.`);
       remaining.push(...stage);
