@@ -244,6 +244,14 @@ export const PLATFORM_CONDITIONS = {
     },
 
     // The database and its key.
+    DatabaseLost: {
+      meaning: 'The Cluster of the managed database is gone. Nothing is applied.',
+      remedy: '[Restore it, or allow a new one](../backups.md#when-the-database-is-gone).',
+    },
+    DatabaseOfAnotherPlatform: {
+      meaning: 'The namespace holds the database of a Platform of another name. Nothing is applied.',
+      remedy: 'Give this Platform that name, restore a backup, or set `database.managed.replaces` to start empty.',
+    },
     PrivateKey: {
       meaning: "Core encrypts its stored secrets with a key of this Platform's own.",
       remedy: 'Keep a copy of it.',
@@ -329,7 +337,29 @@ export const PLATFORM_CONDITIONS = {
     },
     DowngradeForbidden: {
       meaning: 'A later version has run, and may have changed the database.',
-      remedy: 'Set `spec.version` back. Only a [restore](../runbook.md) goes back a version.',
+      remedy: 'Set `spec.version`, or the tag of core, back. Only a [restore](../runbook.md) goes back a version.',
+    },
+    EngineDowngradeForbidden: {
+      meaning: 'A later PostgreSQL major, or RabbitMQ or Keycloak series, has written the data.',
+      remedy: 'Set `managed.version` back.',
+    },
+    UpgradeStepRequired: {
+      meaning: 'RabbitMQ cannot upgrade to this series from the one that runs.',
+      remedy: 'Go through the series between them, and enable all feature flags on each.',
+    },
+    VersionUnreadable: {
+      meaning: 'The new image of the database, broker or Keycloak has no version in its tag.',
+      remedy: 'Use a tag that starts with the version. A digest may follow it.',
+    },
+    StorageCannotShrink: { meaning: 'A volume cannot be made smaller.', remedy: 'Set `storage.size` back.' },
+    StorageClassChanged: { meaning: 'The storage class has changed. The volumes that exist are not moved.' },
+    BrokerCannotShrink: {
+      meaning: "RabbitMQ's operator cannot remove a node.",
+      remedy: 'Set `messaging.managed.replicas` back.',
+    },
+    RealmCannotBeRenamed: {
+      meaning: '`keycloak.realm` is not the realm that was imported, which holds the users.',
+      remedy: 'Set it back, or delete the KeycloakRealmImport to use the other realm without them.',
     },
     MajorUpgradeNeedsAck: {
       meaning: 'A major upgrade of the database, broker or Keycloak is held.',

@@ -10,6 +10,7 @@ export type Engine = KubeObject & { spec?: JsonObject };
 /** `object` is how `nameOf` calls it. `keepsData` says that its major upgrades rewrite the database. */
 export const ENGINES = {
   database: {
+    name: 'PostgreSQL',
     type: CNPG_CLUSTER,
     object: 'database',
     condition: 'DatabaseUpgradeBlocked',
@@ -17,6 +18,7 @@ export const ENGINES = {
     keepsData: true,
   },
   messaging: {
+    name: 'RabbitMQ',
     type: RABBITMQ_CLUSTER,
     object: 'broker',
     condition: 'MessagingUpgradeBlocked',
@@ -24,6 +26,7 @@ export const ENGINES = {
     keepsData: false,
   },
   keycloak: {
+    name: 'Keycloak',
     type: KEYCLOAK,
     object: 'keycloak',
     condition: 'KeycloakUpgradeBlocked',
@@ -32,8 +35,20 @@ export const ENGINES = {
   },
 } as const satisfies Record<Infrastructure, object>;
 
+/** The fields that keep an engine on the image that it has. */
+export function imageSettings(part: Infrastructure, { spec = {} }: Engine): Engine['spec'] {
+  const { imageField } = ENGINES[part];
+  // Keycloak's stock image starts only with the startOptimized that came with it.
+  return { [imageField]: spec[imageField], ...('startOptimized' in spec && { startOptimized: spec.startOptimized }) };
+}
+
 export function majorOf(image: unknown): number {
   return Number(/^v?(\d+)/.exec(parseReference(String(image)).tag ?? '')?.[1]);
+}
+
+/** The `MAJOR.MINOR` that an image's tag starts with. */
+export function seriesOf(image: unknown): string | undefined {
+  return /^v?(\d+\.\d+)/.exec(parseReference(String(image)).tag ?? '')?.[1];
 }
 
 /** The majors of a move between images, if it is a major upgrade. `tested` stands for an image that is not named. */

@@ -1,5 +1,5 @@
 import { CONFIG_MAP, DEPLOYMENT, SECRET, STATEFUL_SET } from '../../../core/builtin-types';
-import { CERTIFICATE, RABBITMQ_VHOST } from '../../../core/foreign-types';
+import { CERTIFICATE, CNPG_CLUSTER, RABBITMQ_VHOST } from '../../../core/foreign-types';
 import type { KubeObject, ResourceType } from '../../../core/objects';
 import type { View } from '../../../core/operator/view';
 import { belongsTo, OWNER } from '../../../kube/ssa/stamp';
@@ -9,8 +9,9 @@ import { computePolicyOf } from '../shared/quota';
 import type { Workload } from '../shared/rollout';
 import { edgesWithoutCrds } from './edge/types';
 import { observeKey } from './encryption/observe';
-import { observeDatabase } from './database/existing';
-import { WORKLOADS } from './names';
+import { type Cluster, observeDatabase } from './database/existing';
+import { isManaged } from './features';
+import { nameOf, WORKLOADS } from './names';
 import { type Facts, sourcesOf } from './render';
 import type { Platform } from './schema';
 
@@ -94,6 +95,13 @@ export function managedObjects<T extends KubeObject>(view: Cache, kinds: readonl
   return kinds
     .flatMap((type) => view.list(type) as T[])
     .filter((live) => isForOwner(live) && belongsTo(live, { owner, manager: identity.manager, retain: true }));
+}
+
+/** The Cluster of the managed database, unless that name is someone else's. */
+export function ownCluster(view: Cache): Cluster | undefined {
+  const owner = view.object;
+  const live = isManaged(owner.spec, 'database') ? view.get(CNPG_CLUSTER, nameOf(owner, 'database')) : undefined;
+  return live && belongsTo(live, { owner, manager: identity.manager, retain: true }) ? live : undefined;
 }
 
 export function statusOf(object: KubeObject | undefined): { phase?: string } | undefined {

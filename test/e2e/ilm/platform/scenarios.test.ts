@@ -10,6 +10,7 @@ import { containerOf } from '../../../support/ilm/platforms';
 import { conditionOf, type IlmScene } from '../../../support/ilm/scene';
 import { ALL_READY, PlatformRig, RIG_NEEDS, RUNNING } from '../../../support/ilm/platform-rig';
 import { conditionScenarios } from './conditions';
+import { guardScenarios } from './guards';
 import { surroundingScenarios } from './surroundings';
 
 jest.setTimeout(300_000);
@@ -322,6 +323,7 @@ describeWith(RIG_NEEDS, 'the Platform controller', () => {
 
   describe('surroundings', () => surroundingScenarios(rig));
   describe('conditions', () => conditionScenarios(rig));
+  describe('guards', () => guardScenarios(rig));
 
   describe('afterwards', () => {
     test('nothing has leaked, no request was forbidden, and a restart writes nothing', () =>

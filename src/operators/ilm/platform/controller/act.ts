@@ -17,6 +17,7 @@ import { generateKey, recordExternalKey } from './encryption-key';
 import { reconcileBroker, reconcileDatabase, reconcileKeycloak } from './infrastructure';
 import { applyInfrastructurePolicies } from './infrastructure-policies';
 import { protectFromPruning } from './prune-protection';
+import { recordDatabase, recordVersionsWithData } from './records';
 import { checkLogins, configureOidc, createAdministrator } from './sign-in';
 import type { PlatformPass, StatusWriter } from './status-writer';
 import { checkCoreRestart, replaceStuckPods } from './stuck-pods';
@@ -34,9 +35,11 @@ export async function act(
   first: Decision,
   upgrade: UpgradeResult,
 ): Promise<Decision> {
+  recordDatabase(pass, first);
   status.requeueIn(await protectFromPruning(pass));
   stopIfRefused(first, 'infrastructure');
   status.record(...first.reports);
+  for (const { warns, reason, message } of first.findings) if (warns) pass.event('Warning', reason, message);
   await applyInfrastructurePolicies(pass, first);
   let decision = first;
   if (decision.facts.encryption!.generates) {
@@ -58,7 +61,7 @@ export async function act(
   status.record(restart);
   if (mayRestartCore) decision = await decideAgain(pass, decision, { mayRestartCore });
 
-  await applyComponents(pass, decision);
+  await applyComponents(pass, status, decision);
   await applyAddOnsAndPrune(pass, status, decision);
   await failAs('MigrationCleanupError', reclaimOldVhost(pass, decision, upgrade));
   status.record(await createAdministrator({ pass, decision, isKeycloakReady }, oidc));
@@ -81,9 +84,10 @@ async function applyInfrastructure(
   return { isKeycloakReady: isReady(keycloak) };
 }
 
-async function applyComponents(pass: PlatformPass, decision: Decision): Promise<void> {
+async function applyComponents(pass: PlatformPass, status: StatusWriter, decision: Decision): Promise<void> {
   await applyConfiguration(pass, decision);
   await recordVersion(pass, decision);
+  status.requeueIn(await recordVersionsWithData(pass, decision));
   forgetUsedBackup(pass, decision);
   await failAs('WorkloadKindSwitchError', retireOtherKinds(pass, decision));
   // A later decision may have seen the key or a login go.
@@ -109,8 +113,9 @@ export async function decideAgain(
   return decide(await observePlatform(pass, { ...previous, ...results }));
 }
 
+/** A decision that is made again may also find what would have stopped the pass at its start. */
 function stopIfRefused({ findings }: Decision, stage: Stage): void {
-  const refusal = findings.find(({ stops }) => stops === stage);
+  const refusal = findings.find(({ stops }) => stops === stage || stops === 'start');
   if (refusal) throw new Refusal(refusal.reason, refusal.message);
 }
 

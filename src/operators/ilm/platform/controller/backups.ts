@@ -3,13 +3,7 @@ import { formatPath } from '../../../../core/json';
 import type { KubeObject } from '../../../../core/objects';
 import { createdAt } from '../../../../core/time';
 import { ApplyError, ForeignObjectError } from '../../../../runtime/pass/errors';
-import {
-  assessBackups,
-  type BackupRun,
-  cloudNativePgRun,
-  CNPG_SCHEDULE_LABEL,
-  expiredBackups,
-} from '../../../shared/backups';
+import { assessBackups, type BackupRun, cloudNativePgRun, CNPG_SCHEDULE_LABEL } from '../../../shared/backups';
 import { webhookWait } from './parts';
 import type { PlatformPass } from './status-writer';
 import type { PlatformState } from '../decision/observation';
@@ -17,6 +11,7 @@ import { nameOf } from '../names';
 import { UPGRADE_BACKUP_ROLE } from '../render/backups';
 import { missingKind } from '../status/prerequisites';
 import { type Cause, type Report, soonest } from '../status/report';
+import { expiredPerDatabase } from '../backup/expiry';
 import { type BackupPolicy, backupPolicyOf } from '../backup/policy';
 
 const CONDITION = 'BackupReady';
@@ -103,7 +98,7 @@ function ownRuns(pass: PlatformPass): BackupRun[] {
 async function expire(pass: PlatformPass, { retentionMs }: BackupPolicy, runs: readonly BackupRun[]): Promise<void> {
   if (retentionMs === undefined) return;
   const inUse: unknown[] = Object.values(pass.object.spec.database.managed?.restore ?? {});
-  for (const { objects } of expiredBackups(runs, retentionMs, pass.now.getTime())) {
+  for (const { objects } of expiredPerDatabase(pass, runs, retentionMs, pass.now.getTime())) {
     if (objects.some(({ metadata }) => inUse.includes(metadata.name))) continue;
     for (const object of objects) await pass.delete(object);
   }

@@ -36,6 +36,12 @@ async function reconcile(pass: PlatformPass, operatorNamespace: string): Promise
   const path = upgradePathOf(pass);
   const inputs = { platform, path, operatorNamespace, now, upgrade: { version: path.from } };
   const initial = decide(await observePlatform(pass, inputs));
+  const refusal = initial.findings.find(({ stops }) => stops === 'start');
+  if (refusal) {
+    const { reason, message, fails } = refusal;
+    if (fails) pass.setCondition({ type: fails, status: false, reason, message });
+    return reportFailure(pass, { reason, message, retry: false });
+  }
 
   // Errors up to here go to `onError`, before which the runtime drops any status that could not be stored.
   const upgrade = await failAs('MigrationStateError', advanceUpgrade(pass, initial));

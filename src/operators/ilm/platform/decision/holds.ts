@@ -1,7 +1,7 @@
 import { CNPG_CLUSTER } from '../../../../core/foreign-types';
 import type { Workload } from '../../shared/rollout';
 import { missingRestoreSource } from '../backup/restore';
-import { type Engine, ENGINES } from '../engines';
+import { type Engine, ENGINES, imageSettings } from '../engines';
 import { INFRASTRUCTURE, type Infrastructure } from '../features';
 import type { Finding } from '../guards';
 import { liveEngine, majorUpgradeAhead, renderedEngine } from '../guards/engines';
@@ -57,10 +57,7 @@ function awaitsBackup(state: PlatformState, part: Infrastructure): boolean {
 }
 
 function runningImage(state: PlatformState, part: Infrastructure): Engine['spec'] {
-  const { imageField } = ENGINES[part];
-  const spec = liveEngine(state, renderedEngine(state, part)!)?.spec ?? {};
-  // Keycloak's stock image starts only with the startOptimized that came with it.
-  return { [imageField]: spec[imageField], ...('startOptimized' in spec && { startOptimized: spec.startOptimized }) };
+  return imageSettings(part, liveEngine(state, renderedEngine(state, part)!)!);
 }
 
 function heldWorkloads({ live, facts, rendered, path, upgrade }: PlatformState): string[] {

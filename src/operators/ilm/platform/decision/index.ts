@@ -9,6 +9,7 @@ import { type Rendered, renderPlatform } from '../render';
 import { type Report, reportWhile } from '../status/report';
 import { decideHolds, type Holds } from './holds';
 import type { Observation, PlatformState } from './observation';
+import { keepRunningImages } from './running-versions';
 import { warningReports } from './warnings';
 
 export interface Decision extends PlatformState {
@@ -23,7 +24,8 @@ export interface Decision extends PlatformState {
 
 /** The one decision for a Platform. It is pure: the controller acts on it, and `keelson diff` prints it. */
 export function decide(observation: Observation): Decision {
-  const state = { ...observation, rendered: renderPlatform(observation.platform, observation.facts) };
+  const { live, platform, facts } = observation;
+  const state = { ...observation, rendered: keepRunningImages(live, renderPlatform(platform, facts)) };
   const findings = checkGuards(state);
   const guardReports = GUARD_CONDITIONS.map((type) =>
     reportWhile(

@@ -1,4 +1,4 @@
-import { RABBITMQ_VHOST } from '../../../../core/foreign-types';
+import { CNPG_CLUSTER, RABBITMQ_VHOST } from '../../../../core/foreign-types';
 import type { KubeObject } from '../../../../core/objects';
 import { PLATFORM } from '../declaration';
 import { checkUpgradePath } from '../guards';
@@ -12,7 +12,11 @@ export function upgradePathOf(live: Cache): UpgradePath {
   const platform = live.object;
   const others = live.list(PLATFORM).filter(({ metadata }) => metadata.name !== platform.metadata.name);
   refuseSecondPlatform(platform, [platform, ...others]);
-  return chooseUpgradePath(platform, [...allWorkloads(live), ...managedObjects(live, [RABBITMQ_VHOST])]);
+  return chooseUpgradePath(platform, [
+    ...allWorkloads(live),
+    ...managedObjects(live, [RABBITMQ_VHOST]),
+    ...managedObjects(live, [CNPG_CLUSTER]),
+  ]);
 }
 
 /** `objects` holds the Platform's own live objects. Throws a Refusal where there is no safe path. */

@@ -1,6 +1,7 @@
 import { isOlderVersion } from '../../../../core/versions';
 import { distributionChange } from '../database/image';
 import type { PlatformState } from '../decision/observation';
+import { versionThatRan } from '../decision/running-versions';
 import { typeOf } from '../declaration';
 import { type Engine, majorUpgradeOf } from '../engines';
 import type { Infrastructure } from '../features';
@@ -26,7 +27,9 @@ export function majorUpgradeAhead(
   version: PlatformVersion = state.facts.version,
 ): ReturnType<typeof majorUpgradeOf> {
   const engine = renderedEngine(state, part);
-  return engine && majorUpgradeOf(part, liveEngine(state, engine), engine, version);
+  const upgrade = engine && majorUpgradeOf(part, liveEngine(state, engine), engine, version);
+  // Going back to the major that wrote the data, from a lower one that never started, upgrades nothing.
+  return upgrade && parseInt(versionThatRan(state.live, part) ?? '0') < upgrade.to ? upgrade : undefined;
 }
 
 export function unacknowledgedMajorUpgrade(part: Infrastructure): (state: PlatformState) => Cause | undefined {

@@ -5,13 +5,16 @@ import { INFRASTRUCTURE, type Infrastructure } from '../features';
 import type { PathState } from '../migration/upgrade-path';
 import type { Cause } from '../status/report';
 import * as migration from './broker-migration';
+import { coreImageDowngraded } from './core-image';
+import { databaseLost, databaseOfAnotherPlatform } from './database';
 import { databaseDistributionChanged, restoreSourceTooNew, unacknowledgedMajorUpgrade } from './engines';
 import { noLongerManaged, virtualHostLeftBehind } from './left-behind';
 import * as secrets from './secrets';
 import { backupRequired, brokerMigration } from './upgrade';
+import * as limits from './upstream-limits';
 
 /** The points of a pass, in their order, at which a refusal can end it. All that comes before is still applied. */
-export type Stage = 'infrastructure' | 'secrets' | 'components';
+export type Stage = 'start' | 'infrastructure' | 'secrets' | 'components';
 
 /** What follows when a check finds something. With none of these it is only shown ahead, by `keelson diff`. */
 export interface Consequence {
@@ -19,6 +22,10 @@ export interface Consequence {
   readonly stops?: Stage;
   /** True while the finding stands. Of several findings for one condition, the first is reported. */
   readonly condition?: PlatformConditionType;
+  /** Turns False together with a refusal at the start. */
+  readonly fails?: PlatformConditionType;
+  /** Is sent as a Warning Event, and the change goes ahead. */
+  readonly warns?: true;
   /** This engine keeps the image that it runs. */
   readonly holdsEngine?: Infrastructure;
   /** Upgrades wait until a fresh backup has completed. */
@@ -32,6 +39,8 @@ type Guard =
   /** Refuses the upgrade path, before anything is rendered or written. */
   | { readonly stops: 'upgrade'; readonly check: (state: PathState) => Cause | undefined };
 
+const SERVERS = ['database', 'messaging'] as const;
+
 /** Every guard of a Platform, for the controller and for `keelson diff`. Of several refusals, the first is reported. */
 const GUARDS: readonly Guard[] = [
   { check: migration.externalBrokerNotPrepared, stops: 'upgrade' },
@@ -44,6 +53,14 @@ const GUARDS: readonly Guard[] = [
   { check: migration.inputsChangedDuringMigration, stops: 'upgrade' },
   { check: migration.fencedWorkloadKindChanged, stops: 'upgrade' },
 
+  { check: databaseLost, stops: 'start', fails: 'DatabaseReady' },
+  { check: databaseOfAnotherPlatform, stops: 'start' },
+  { check: coreImageDowngraded, stops: 'start' },
+  ...INFRASTRUCTURE.map((part): Guard => ({ check: limits.impossibleVersion(part), stops: 'start' })),
+  ...SERVERS.map((part): Guard => ({ check: limits.smallerStorage(part), stops: 'start' })),
+  { check: limits.fewerBrokerNodes, stops: 'start' },
+  { check: limits.realmRenamed, stops: 'start' },
+
   { check: restoreSourceTooNew, stops: 'infrastructure' },
   { check: secrets.missingCredentials, stops: 'secrets' },
   { check: secrets.missingEncryptionKey, stops: 'secrets' },
@@ -51,6 +68,7 @@ const GUARDS: readonly Guard[] = [
 
   { check: backupRequired, requiresBackup: true },
   { check: brokerMigration },
+  ...SERVERS.map((part): Guard => ({ check: limits.storageClassChanged(part), warns: true })),
   { check: noLongerManaged, condition: 'InfrastructureLeftBehind' },
   { check: virtualHostLeftBehind, condition: 'InfrastructureLeftBehind' },
   { check: databaseDistributionChanged, condition: 'DatabaseImageBlocked' },

@@ -1,8 +1,10 @@
 import { DEPLOYMENT, STATEFUL_SET } from '../../../../core/builtin-types';
-import { RABBITMQ_VHOST } from '../../../../core/foreign-types';
+import { CNPG_CLUSTER, RABBITMQ_VHOST } from '../../../../core/foreign-types';
 import { isOfType, type KubeObject } from '../../../../core/objects';
+import { isOlderVersion } from '../../../../core/versions';
 import type { Workload } from '../../shared/rollout';
 import { brokerOf } from '../connections';
+import { isRetained, versionOfData } from '../database/records';
 import { componentsOf, isManaged, settingsOf } from '../features';
 import { chooseVersion } from '../guards/version';
 import { VERSION_ANNOTATION, WORKLOADS } from '../names';
@@ -26,7 +28,7 @@ export class MigrationRefusal extends Refusal {}
 export interface PathState {
   readonly platform: Platform;
   readonly path: UpgradePath;
-  /** The Platform's live workloads and Vhosts. */
+  /** The Platform's live workloads, Vhosts and Cluster. */
   readonly objects: readonly KubeObject[];
 }
 
@@ -37,9 +39,14 @@ export function requestedPath(platform: Platform, live: readonly KubeObject[]): 
 
   // A Platform that is restored from a backup of the cluster has lost its status, but its pods still tell.
   const core = workloadsIn(live).find(({ metadata }) => metadata.name === WORKLOADS.core);
-  const running = status?.observedVersion || core?.spec?.template.metadata?.annotations?.[VERSION_ANNOTATION];
+  const deployed = status?.observedVersion || core?.spec?.template.metadata?.annotations?.[VERSION_ANNOTATION];
+  // One that is made again has neither, and only its database tells.
+  const cluster = isManaged(spec, 'database') ? live.find((object) => isOfType(object, CNPG_CLUSTER)) : undefined;
+  const ofData = versionOfData(cluster, platform);
+  const running = ofData && (!deployed || isOlderVersion(deployed, ofData)) ? ofData : deployed;
+  const hasRun = core ?? isRetained(cluster, platform);
   const to = chooseVersion(spec.version, running);
-  if (!running && ((core && !spec.version) || hasEarlierTopology(platform, to, live))) {
+  if (!running && ((hasRun && !spec.version) || hasEarlierTopology(platform, to, live))) {
     throw new MigrationRefusal(
       'MigrationRunningVersionUnrecorded',
       'Objects of this Platform exist, but nothing says which version they are for. Set spec.version to the version that last ran, and upgrade afterwards.',

@@ -69,6 +69,12 @@ const managedDatabase = z.object({
   ...server,
   backup: backup.optional().describe('Scheduled backups, as volume snapshots.'),
   restore: restore.optional().describe('Fills a new database from a backup. One that exists is never overwritten.'),
+  replaces: z
+    .string()
+    .optional()
+    .describe(
+      "Allows a new database in place of one that is gone or is another Platform's, named as Degraded names it.",
+    ),
 });
 
 const pgBouncer = z.object({

@@ -35,6 +35,11 @@ const backup = z.object({
   forUpgrade: z.string().optional().describe('The Backup that an upgrade waits for.'),
 });
 
+const database = z.object({
+  uid: z.string().describe('The uid of its Cluster.'),
+  source: z.string().optional().describe('The backup that it was restored from.'),
+});
+
 const administrator = z.object({
   fingerprint: z.string().describe('Its SHA-256 fingerprint.'),
   notAfter: dateTime().describe('When it, or a CA of its chain, expires.'),
@@ -46,6 +51,7 @@ export const platformStatus = z.object({
   observedVersion: z.string().optional().describe('The platform version that is deployed.'),
   ...commonStatus,
   administrator: administrator.optional().describe('The certificate that the first administrator was last given.'),
+  database: database.optional().describe('The managed database, so that its loss is noticed.'),
   backup: backup.optional().describe('The backups of a managed database.'),
   upgrade: upgrade.optional().describe('The broker migration, while one is under way.'),
 });

@@ -65,6 +65,7 @@ test.each([
     const status = { backup: { forUpgrade: 'fresh' } };
     const pass = {
       status,
+      object: platform,
       get: () => renderWith(withDatabase({ version })).database[0],
       setStatus: (fields) => Object.assign(status, fields),
     };

@@ -1,0 +1,42 @@
+import { KEYCLOAK } from '../../../../core/foreign-types';
+import type { KubeObject } from '../../../../core/objects';
+import { recordOf } from '../database/records';
+import type { Decision } from '../decision';
+import { KEYCLOAK_RECORD, keycloakRecordHolder, seriesIfReady } from '../decision/running-versions';
+import { typeOf } from '../declaration';
+import type { Engine } from '../engines';
+import { isManaged } from '../features';
+import { ownCluster } from '../live';
+import { nameOf, VERSION_ANNOTATION } from '../names';
+import { webhookWait } from './parts';
+import type { PlatformPass } from './status-writer';
+
+/** Stores the facts that the guards of later passes, and of later Platforms, compare with. */
+
+export function recordDatabase(pass: PlatformPass, { platform }: Decision): void {
+  const isOurs = isManaged(platform.spec, 'database');
+  pass.setStatus({ database: isOurs ? (recordOf(ownCluster(pass)) ?? pass.status.database) : undefined });
+}
+
+/**
+ * Notes beside the data which versions run on it. These are patched in, so that no apply can drop them. Gives the delay
+ * after which to try again, if any.
+ */
+export async function recordVersionsWithData(
+  pass: PlatformPass,
+  { platform, facts }: Decision,
+): Promise<number | undefined> {
+  const keycloak = isManaged(platform.spec, 'keycloak') ? pass.get(KEYCLOAK, nameOf(platform, 'keycloak')) : undefined;
+  try {
+    await annotate(pass, ownCluster(pass), VERSION_ANNOTATION, facts.version.name);
+    await annotate(pass, keycloakRecordHolder(pass), KEYCLOAK_RECORD, seriesIfReady(keycloak as Engine | undefined));
+    return undefined;
+  } catch (error) {
+    return webhookWait(error).requeueMs;
+  }
+}
+
+async function annotate(pass: PlatformPass, live: KubeObject | undefined, key: string, value?: string): Promise<void> {
+  if (!live || !value || live.metadata.annotations?.[key] === value) return;
+  await pass.patch(typeOf(live), live, { metadata: { uid: live.metadata.uid, annotations: { [key]: value } } });
+}
