@@ -363,7 +363,7 @@ export const PLATFORM_CONDITIONS = {
     },
     MajorUpgradeNeedsAck: {
       meaning: 'A major upgrade of the database, broker or Keycloak is held.',
-      remedy: 'Take a backup and set `managed.upgradeAcknowledged`, or pin `managed.version`.',
+      remedy: 'Take a backup and set `managed.upgradeAcknowledgedFor`, or pin `managed.version`.',
     },
     ExternalMessagingMigrationRequired: {
       meaning: 'The new version uses other exchanges in your broker.',

@@ -201,6 +201,7 @@ describeWith(RIG_NEEDS, 'the Platform controller', () => {
       await scene.change({ database: { managed: { upgradeAcknowledged: true } } });
       await scene.sees(types.CNPG_CLUSTER, 'ilm-db', { spec: { imageName: image('18.1') } });
       await scene.shows({ ...RUNNING, DatabaseUpgradeBlocked: undefined });
+      await scene.sees(PLATFORM, 'ilm', { status: { acknowledged: { database: 18 } } });
     });
 
     test.concurrent('the password administrator is created once, and the realm of a release is mended', async () => {

@@ -17,7 +17,7 @@ import { generateKey, recordExternalKey } from './encryption-key';
 import { reconcileBroker, reconcileDatabase, reconcileKeycloak } from './infrastructure';
 import { applyInfrastructurePolicies } from './infrastructure-policies';
 import { protectFromPruning } from './prune-protection';
-import { recordDatabase, recordVersionsWithData } from './records';
+import { recordAcknowledgements, recordDatabase, recordVersionsWithData } from './records';
 import { checkLogins, configureOidc, createAdministrator } from './sign-in';
 import type { PlatformPass, StatusWriter } from './status-writer';
 import { checkCoreRestart, replaceStuckPods } from './stuck-pods';
@@ -40,6 +40,7 @@ export async function act(
   stopIfRefused(first, 'infrastructure');
   status.record(...first.reports);
   for (const { warns, reason, message } of first.findings) if (warns) pass.event('Warning', reason, message);
+  await recordAcknowledgements(pass, first);
   await applyInfrastructurePolicies(pass, first);
   let decision = first;
   if (decision.facts.encryption!.generates) {

@@ -5,7 +5,8 @@ import type { Decision } from '../decision';
 import { KEYCLOAK_RECORD, keycloakRecordHolder, seriesIfReady } from '../decision/running-versions';
 import { typeOf } from '../declaration';
 import type { Engine } from '../engines';
-import { isManaged } from '../features';
+import { INFRASTRUCTURE, isManaged } from '../features';
+import { majorUpgradeAhead } from '../guards/engines';
 import { ownCluster } from '../live';
 import { nameOf, VERSION_ANNOTATION } from '../names';
 import { webhookWait } from './parts';
@@ -16,6 +17,16 @@ import type { PlatformPass } from './status-writer';
 export function recordDatabase(pass: PlatformPass, { platform }: Decision): void {
   const isOurs = isManaged(platform.spec, 'database');
   pass.setStatus({ database: isOurs ? (recordOf(ownCluster(pass)) ?? pass.status.database) : undefined });
+}
+
+/** Is stored before the upgrade is applied, since afterwards nothing shows that there was one. */
+export async function recordAcknowledgements(pass: PlatformPass, decision: Decision): Promise<void> {
+  const stored = pass.status.acknowledged ?? {};
+  const used = INFRASTRUCTURE.filter((part) => decision.platform.spec[part]?.managed?.upgradeAcknowledged)
+    .map((part) => [part, stored[part] ?? majorUpgradeAhead(decision, part)?.to] as const)
+    .filter(([, major]) => major !== undefined);
+  pass.setStatus({ acknowledged: used.length > 0 ? Object.fromEntries(used) : undefined });
+  if (used.some(([part]) => stored[part] === undefined)) await pass.checkpoint();
 }
 
 /**

@@ -3,10 +3,11 @@ import { distributionChange } from '../database/image';
 import type { PlatformState } from '../decision/observation';
 import { versionThatRan } from '../decision/running-versions';
 import { typeOf } from '../declaration';
-import { type Engine, majorUpgradeOf } from '../engines';
+import { type Engine, majorOf, majorUpgradeOf } from '../engines';
 import type { Infrastructure } from '../features';
 import { VERSION_ANNOTATION } from '../names';
 import { clusterImage } from '../render/database';
+import type { Platform } from '../schema';
 import type { Cause } from '../status/report';
 import type { PlatformVersion } from '../versions';
 
@@ -32,13 +33,20 @@ export function majorUpgradeAhead(
   return upgrade && parseInt(versionThatRan(state.live, part) ?? '0') < upgrade.to ? upgrade : undefined;
 }
 
+/** `upgradeAcknowledged` is used up by the first upgrade that it allows, since it tends to stay in the spec. */
+export function isAcknowledged({ spec, status }: Platform, part: Infrastructure, major: number): boolean {
+  const { upgradeAcknowledged, upgradeAcknowledgedFor = '' } = spec[part]?.managed ?? {};
+  if (majorOf(`:${upgradeAcknowledgedFor}`) === major) return true;
+  return Boolean(upgradeAcknowledged) && (status?.acknowledged?.[part] ?? major) === major;
+}
+
 export function unacknowledgedMajorUpgrade(part: Infrastructure): (state: PlatformState) => Cause | undefined {
   return (state) => {
     const upgrade = majorUpgradeAhead(state, part);
-    if (!upgrade || state.platform.spec[part]?.managed?.upgradeAcknowledged) return undefined;
+    if (!upgrade || isAcknowledged(state.platform, part, upgrade.to)) return undefined;
     const message =
       `The move from major version ${upgrade.from} to ${upgrade.to} cannot be undone, so it is held. Take a backup and set ` +
-      `spec.${part}.managed.upgradeAcknowledged, or set spec.${part}.managed.version to the version that runs.`;
+      `spec.${part}.managed.upgradeAcknowledgedFor to "${upgrade.to}", or set spec.${part}.managed.version to the version that runs.`;
     return { reason: 'MajorUpgradeNeedsAck', message };
   };
 }

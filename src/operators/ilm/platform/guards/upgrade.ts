@@ -2,7 +2,7 @@ import { backupPolicyOf } from '../backup/policy';
 import type { PlatformState } from '../decision/observation';
 import { hasTimedOut, isForced } from '../migration/record';
 import type { Cause } from '../status/report';
-import { majorUpgradeAhead } from './engines';
+import { isAcknowledged, majorUpgradeAhead } from './engines';
 
 /** What an upgrade that is allowed has to go through. */
 
@@ -14,9 +14,10 @@ export function startsUpgrade({ platform: { spec, status }, path }: PlatformStat
 
 /** Whether an acknowledged major upgrade is about to rewrite the database. */
 export function hasDataUpgradeAhead(state: PlatformState): boolean {
-  return (['database', 'keycloak'] as const).some(
-    (part) => state.platform.spec[part]?.managed?.upgradeAcknowledged && majorUpgradeAhead(state, part, state.path.to),
-  );
+  return (['database', 'keycloak'] as const).some((part) => {
+    const upgrade = majorUpgradeAhead(state, part, state.path.to);
+    return upgrade && isAcknowledged(state.platform, part, upgrade.to);
+  });
 }
 
 export function backupRequired(state: PlatformState): Cause | undefined {

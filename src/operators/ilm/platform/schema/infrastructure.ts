@@ -23,7 +23,11 @@ function engine(name: string, kind: string, version = `The tag of the ${name} im
     upgradeAcknowledged: z
       .boolean()
       .optional()
-      .describe(`Allows a move to a higher major version of ${name}, which is held back otherwise.`),
+      .describe(`Allows one move to a higher major version of ${name}, which is held back otherwise.`),
+    upgradeAcknowledgedFor: z
+      .string()
+      .optional()
+      .describe(`A version of ${name}. Allows the move to its major version, and to no other.`),
     overrides: opaque()
       .optional()
       .describe(`A JSON merge patch for the whole ${kind} object, so it starts with spec or metadata.`),

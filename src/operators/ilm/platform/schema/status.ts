@@ -40,6 +40,12 @@ const database = z.object({
   source: z.string().optional().describe('The backup that it was restored from.'),
 });
 
+const acknowledged = z.object({
+  database: int32().optional().describe("PostgreSQL's major version."),
+  messaging: int32().optional().describe("RabbitMQ's major version."),
+  keycloak: int32().optional().describe("Keycloak's major version."),
+});
+
 const administrator = z.object({
   fingerprint: z.string().describe('Its SHA-256 fingerprint.'),
   notAfter: dateTime().describe('When it, or a CA of its chain, expires.'),
@@ -52,6 +58,7 @@ export const platformStatus = z.object({
   ...commonStatus,
   administrator: administrator.optional().describe('The certificate that the first administrator was last given.'),
   database: database.optional().describe('The managed database, so that its loss is noticed.'),
+  acknowledged: acknowledged.optional().describe('The upgrade that each upgradeAcknowledged has been used for.'),
   backup: backup.optional().describe('The backups of a managed database.'),
   upgrade: upgrade.optional().describe('The broker migration, while one is under way.'),
 });
