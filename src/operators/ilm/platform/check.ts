@@ -5,6 +5,7 @@ import { checkContainers, checkPodFields, checkSizeLimits } from '../shared/chec
 import { backupPolicyOf } from './backup/policy';
 import { checkEdge } from './edge/checks';
 import { componentsOf, INFRASTRUCTURE, type Infrastructure, isManaged, settingsOf } from './features';
+import { portsInHosts } from './guards/addresses';
 import type { ComponentKey } from './names';
 import { overrideProblem } from './render/overrides';
 import { KONG_STATUS_PORT } from './render/ports';
@@ -38,6 +39,7 @@ export function checkPlatform(platform: Platform): FieldProblem[] {
     ...INFRASTRUCTURE.filter((part) => isManaged(spec, part)).flatMap((part) => checkManaged(platform, part)),
     ...componentsOf(spec, version ?? DEFAULT_VERSION).flatMap((key) => checkComponent(spec, key)),
     ...podProblems(spec, version ?? DEFAULT_VERSION),
+    ...portsInHosts(spec),
     ...checkEdge(spec),
   ];
 }

@@ -291,6 +291,7 @@ export const PLATFORM_CONDITIONS = {
 
     // Degraded.
     InvalidSpec: { meaning: 'There is no spec.', remedy: 'Add one, and check it with `keelson validate FILE`.' },
+    PortInHost: { meaning: 'The `host` of the database or broker ends in a port.', remedy: 'Move that to `port`.' },
     AnotherPlatformExists: {
       meaning: 'The namespace has a Platform already, and can hold only one.',
       remedy: 'Delete this one, or move it.',

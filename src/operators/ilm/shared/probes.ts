@@ -7,7 +7,7 @@ export function httpProbe(path: string, port: number, timing: Omit<Probe, 'httpG
   return { httpGet: { path, port }, ...timing };
 }
 
-/** An override replaces the whole default probe; one without a path removes it. */
+/** An override with a path replaces the whole default probe, one with only timings tunes it, and an empty one removes it. */
 export function overrideProbes(
   defaults: ContainerProbes,
   overrides: Probes | undefined,
@@ -15,13 +15,12 @@ export function overrideProbes(
 ): ContainerProbes {
   const choose = (fallback: Probe | undefined, override: Probes['liveness']): Probe | undefined => {
     if (!override) return fallback;
-    if (!override.path) return undefined;
+    const { path, ...given } = override;
     // The API server replaces a zero with its default, which would then look like drift.
-    return httpProbe(override.path, port, {
-      initialDelaySeconds: override.initialDelaySeconds || undefined,
-      periodSeconds: override.periodSeconds || undefined,
-      failureThreshold: override.failureThreshold || undefined,
-    });
+    const timing = Object.fromEntries(Object.entries(given).map(([name, value]) => [name, value || undefined]));
+    if (path) return httpProbe(path, port, timing);
+    const tunes = path === undefined && Object.keys(timing).length > 0;
+    return tunes && fallback ? { ...fallback, ...timing } : undefined;
   };
   return {
     livenessProbe: choose(defaults.livenessProbe, overrides?.liveness),

@@ -88,7 +88,12 @@ export const securityContext = z.object({
 });
 
 const probe = z.object({
-  path: z.string().optional().describe('The path to GET on the main port. Without one the probe is removed.'),
+  path: z
+    .string()
+    .optional()
+    .describe(
+      'The path to GET on the main port. Without one, timings tune the default probe. An empty path or block removes it.',
+    ),
   initialDelaySeconds: int32().optional().describe('How long to wait before the first check.'),
   periodSeconds: int32().optional().describe('The time between checks.'),
   failureThreshold: int32().optional().describe('How many checks in a row must fail.'),

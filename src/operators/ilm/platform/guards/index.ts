@@ -4,6 +4,7 @@ import { ENGINES } from '../engines';
 import { INFRASTRUCTURE, type Infrastructure } from '../features';
 import type { PathState } from '../migration/upgrade-path';
 import type { Cause } from '../status/report';
+import { portInHost } from './addresses';
 import * as migration from './broker-migration';
 import { coreImageDowngraded } from './core-image';
 import { databaseLost, databaseOfAnotherPlatform } from './database';
@@ -55,6 +56,7 @@ const GUARDS: readonly Guard[] = [
 
   { check: databaseLost, stops: 'start', fails: 'DatabaseReady' },
   { check: databaseOfAnotherPlatform, stops: 'start' },
+  { check: portInHost, stops: 'start' },
   { check: coreImageDowngraded, stops: 'start' },
   ...INFRASTRUCTURE.map((part): Guard => ({ check: limits.impossibleVersion(part), stops: 'start' })),
   ...SERVERS.map((part): Guard => ({ check: limits.smallerStorage(part), stops: 'start' })),

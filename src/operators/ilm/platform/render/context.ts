@@ -12,7 +12,7 @@ import type { KeyDecision } from '../encryption/decide';
 import type { ExistingDatabase } from '../database/existing';
 import { labelsOf } from '../names';
 import type { Platform, PlatformSpec } from '../schema';
-import type { ImageDefault, PlatformVersion } from '../versions';
+import { findVersion, type ImageDefault, type PlatformVersion } from '../versions';
 
 export interface ObservedSecret {
   /** The key for checksums of its values, so that they reveal nothing to someone who cannot read the Secret. */
@@ -81,7 +81,9 @@ export function imageOf({ spec }: Context, fallback: ImageDefault, own?: Image):
   // Mirror settings often name the default repository. That must not move an image that is published in another one.
   const repository = common?.repository === DEFAULT_REPOSITORY ? undefined : common?.repository;
   const defaults = { registry: DEFAULT_REGISTRY, repository: DEFAULT_REPOSITORY, ...fallback };
-  return resolveImage(own, { ...common, repository }, defaults);
+  // A platform version is no tag of Kong, nor of the other images that have version numbers of their own.
+  const tag = findVersion(common?.tag ?? '') && !findVersion(fallback.tag) ? undefined : common?.tag;
+  return resolveImage(own, { ...common, repository, tag }, defaults);
 }
 
 /** The items, provided that the condition holds. */

@@ -17,7 +17,11 @@ const placement = {
 };
 
 export const common = z.object({
-  image: shared.image.optional().describe('Fallbacks for every image, such as the registry of a mirror.'),
+  image: shared.image
+    .optional()
+    .describe(
+      'Fallbacks for every image, such as the registry of a mirror. A tag that is a platform version reaches only core and the interface.',
+    ),
   hostName: hostName.optional().describe('The public name of the platform, unless edge.host gives another.'),
   proxy: z
     .object({
