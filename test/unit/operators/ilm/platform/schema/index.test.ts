@@ -7,9 +7,10 @@ import { platformWith, preview, rawPlatform } from '../../../../../support/ilm/p
 
 const WITHOUT_EFFECT: [RegExp, string][] = [
   [/^deletionPolicy$/, 'steers deletion'],
-  [/\.managed\.upgradeAcknowledged$/, 'steers upgrades'],
+  [/\.managed\.upgradeAcknowledged(For)?$/, 'steers upgrades'],
   [/^messaging\.(migrationAcknowledgedForVersion|managed\.(drainTimeout|forceCutoverForVersion))$/, 'steers upgrades'],
   [/^database\.encryptionKey\.replaces$/, 'steers a change of key'],
+  [/^database\.managed\.replaces$/, 'steers the replacement of a database'],
   [/^messaging\.brokerType$/, 'the original reads it only to validate'],
   [/\.metrics\.port$|\.certificate\.privateKeyKey$/, 'the original never reads it'],
   [/\.securityContext\./, "the original never reads it: a Platform's hardening is fixed"],
