@@ -12,14 +12,21 @@ const by = (field: string, ...collections: string[]): Dependents => collections.
 /** What goes with a deleted object, and what stays with a null in its place. */
 const EFFECTS: Record<string, { deletes?: Dependents; clears?: Dependents }> = {
   organizations: {
-    deletes: by('organization', 'teams', 'credentials', 'execution_environments', 'inventories'),
+    deletes: by(
+      'organization',
+      'teams',
+      'credentials',
+      'execution_environments',
+      'inventories',
+      'notification_templates',
+    ),
     clears: by('organization', 'projects', 'job_templates', 'workflow_job_templates'),
   },
   execution_environments: { clears: by('default_environment', 'organizations', 'projects') },
   credentials: { clears: by('credential', 'projects') },
   projects: { clears: by('project', 'job_templates') },
   inventories: {
-    deletes: by('inventory', 'hosts', 'groups'),
+    deletes: by('inventory', 'hosts', 'groups', 'inventory_sources'),
     clears: by('inventory', 'job_templates', 'workflow_job_templates'),
   },
   job_templates: { deletes: SCHEDULES, clears: LAUNCHERS },
@@ -64,6 +71,12 @@ export function dissolveGroup(store: Store, group: Row): void {
 
 function destroy(store: Store, collection: string, row: Row): void {
   const { deletes = [], clears = [] } = EFFECTS[collection] ?? {};
+  if (collection === 'organizations') {
+    const templates = ['job_templates', 'workflow_job_templates'].flatMap((it) =>
+      store.where(it, { organization: row.id }),
+    );
+    for (const template of templates) template._lostItsRole = true;
+  }
   for (const [other, field] of clears) for (const it of store.where(other, { [field]: row.id })) it[field] = null;
   const finish = () => {
     store.table(collection).delete(row.id);

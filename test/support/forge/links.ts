@@ -56,6 +56,8 @@ export const LINKS: Record<string, Link> = {
     field: '_credentials',
     check: checkAttachment,
   },
+  'inventory_sources/hosts': { parent: 'inventory_sources', member: 'hosts', field: '_hosts' },
+  'inventory_sources/groups': { parent: 'inventory_sources', member: 'groups', field: '_groups' },
   'groups/hosts': { parent: 'groups', member: 'hosts', field: '_hosts', check: sameInventory },
   'groups/children': {
     parent: 'groups',

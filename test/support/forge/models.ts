@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { checkCredential, showCredential, typeOf } from './credentials';
 import { checkLaunch, checkSchedule, parseVariables } from './launch';
 import { checkJobTemplate, checkProject, startSync } from './projects';
-import { refuse, type Row, type Store } from './store';
+import { JOB_TYPES, refuse, type Row, type Store } from './store';
 
 export interface Model {
   /** The writable fields that hold a value, with their defaults. */
@@ -98,19 +98,33 @@ export const MODELS: Record<string, Model> = {
     saved: startSync,
   },
   inventories: {
-    fields: { ...named, variables: '' },
+    fields: { ...named, kind: '', variables: '' },
     relations: owned,
     readOnly: () => ({ total_hosts: 0, total_groups: 0, pending_deletion: false }),
     required: perOrganization,
     unique: perOrganization,
+    choices: { kind: ['', 'smart', 'constructed'] },
     check: (_store, row) => void parseVariables('variables', row.variables),
   },
+  // The double runs no source. A test lists what one made in `_hosts` and `_groups`.
+  inventory_sources: {
+    fields: named,
+    relations: { inventory: 'inventories' },
+    readOnly: () => ({ _hosts: [], _groups: [] }),
+    required: ['inventory', 'name'],
+    unique: ['inventory', 'name'],
+  },
+  notification_templates: { fields: named, relations: owned, required: perOrganization, unique: perOrganization },
+  workflow_approval_templates: { fields: named, required: ['name'], unique: ['id'] },
   hosts: {
     fields: { ...named, enabled: true, variables: '' },
     relations: { inventory: 'inventories' },
     required: ['inventory', 'name'],
     unique: ['inventory', 'name'],
     check: checkHost,
+    show: (store, { id }) => ({
+      has_inventory_sources: store.where('inventory_sources').some(({ _hosts }) => _hosts.includes(id)),
+    }),
     saved: recount,
   },
   groups: {
@@ -169,12 +183,22 @@ export const MODELS: Record<string, Model> = {
       if (!row.unified_job_template) row.extra_data = {};
       checkLaunch(store, row);
     },
+    show(store, { unified_job_template: id }) {
+      const collection = Object.keys(JOB_TYPES).find((name) => store.get(name, id));
+      const template = collection && {
+        id,
+        name: store.get(collection, id)!.name,
+        unified_job_type: JOB_TYPES[collection],
+      };
+      return { summary_fields: { unified_job_template: template } };
+    },
   },
 };
 
 /** Creates a row or, given one, changes it, under all the rules of its collection. */
 export function save(store: Store, collection: string, body: Record<string, any>, stored?: Row): Row {
   const { fields, relations = {}, readOnly, required, unique, choices = {}, check, saved } = MODELS[collection];
+  if (stored?._lostItsRole) refuse('<html>Server Error</html>', 500);
   const before = stored && { ...stored };
   const unset = Object.fromEntries(Object.keys(relations).map((field) => [field, null]));
   const row: Row = { ...(before ?? { ...fields, ...unset, ...readOnly?.(), id: 0, created: store.now() }) };

@@ -6,8 +6,11 @@ const SOURCE = ['scm_type', 'scm_url', 'scm_branch', 'scm_refspec'];
 
 export const isSyncing = (project: Row) => ['pending', 'running'].includes(project.status);
 
-export function checkProject(store: Store, row: Row): void {
+export function checkProject(store: Store, row: Row, before?: Row): void {
   const invalid = (field: string, why: string) => refuse({ [field]: [why] });
+  if (before && before.organization !== row.organization && store.where('job_templates', { project: row.id }).length) {
+    invalid('organization', 'Organization cannot be changed when in use by job templates.');
+  }
   if (row.scm_type === '') {
     Object.assign(row, { scm_url: '', credential: null });
     const option = ['scm_clean', 'scm_delete_on_update', 'scm_update_on_launch'].find((field) => row[field]);

@@ -15,6 +15,7 @@ export interface Answer {
 const PARTS: Record<string, [collection: string, parentField: string]> = {
   'inventories/hosts': ['hosts', 'inventory'],
   'inventories/groups': ['groups', 'inventory'],
+  'inventories/inventory_sources': ['inventory_sources', 'inventory'],
   'workflow_job_templates/workflow_nodes': ['workflow_job_template_nodes', 'workflow_job_template'],
 };
 
@@ -45,6 +46,16 @@ export class Routes {
   private subList(method: string, route: string, parent: Row, url: URL, body: any): Answer {
     const { store } = this;
     if (route === 'inventories/script') return { status: 200, body: this.script(parent, url.searchParams.has('all')) };
+    if (route === 'inventories/hosts' && parent.kind === 'smart') {
+      if (url.searchParams.get('order_by') === 'id') refuse('<html>Server Error</html>', 500);
+      // The double has no host filter, so every host matches.
+      return this.list('hosts', store.where('hosts'), url);
+    }
+    if (route === 'workflow_job_template_nodes/create_approval_template' && method === 'POST') {
+      const template = save(store, 'workflow_approval_templates', body);
+      parent.unified_job_template = template.id;
+      return this.one(201, 'workflow_approval_templates', template);
+    }
     if (route in PARTS) return this.parts(method, PARTS[route], parent, url, body);
     if (route === 'hosts/groups' && method === 'POST') {
       changeLink(store, LINKS['groups/hosts'], memberNamed(store, 'groups', body), { ...body, id: parent.id });

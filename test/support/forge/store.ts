@@ -16,7 +16,14 @@ export function refuse(body: unknown, status = 400): never {
 
 export const notFound = (): never => refuse({ detail: 'Not found.' }, 404);
 
-const UNIFIED = ['projects', 'job_templates', 'workflow_job_templates'];
+/** The collections that share one sequence of ids, with the type of job that each launches. */
+export const JOB_TYPES: Record<string, string> = {
+  projects: 'project_update',
+  job_templates: 'job',
+  workflow_job_templates: 'workflow_job',
+  workflow_approval_templates: 'workflow_approval',
+};
+const UNIFIED = Object.keys(JOB_TYPES);
 
 /** The double's database, and its background worker. */
 export class Store {
@@ -38,7 +45,7 @@ export class Store {
     return this.tables.get(collection)!;
   }
 
-  /** `unified` stands for the three collections that share one sequence of ids. */
+  /** `unified` stands for the collections that share one sequence of ids. */
   get(collection: string, id: number): Row | undefined {
     return collection === 'unified'
       ? UNIFIED.map((name) => this.get(name, id)).find(Boolean)
@@ -81,6 +88,18 @@ export class Store {
     return () => {
       this.held = undefined;
       for (const work of held) work();
+    };
+  }
+
+  /** Takes a backup, and returns the function that restores it. Ids given out since are then given out again. */
+  backUp(): () => void {
+    const tables = [...this.tables].map(([name, rows]) => [name, JSON.stringify([...rows])]);
+    const sequences = [...this.sequences];
+    return () => {
+      this.tables.clear();
+      this.sequences.clear();
+      for (const [name, rows] of tables) this.tables.set(name, new Map(JSON.parse(rows)));
+      for (const [name, last] of sequences) this.sequences.set(name, last);
     };
   }
 

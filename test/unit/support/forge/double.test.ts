@@ -45,7 +45,13 @@ describeWith(['reference'], 'the double, against the recordings of AWX 24.6.1', 
     expect(exchanges.length).toBeGreaterThan(30);
   });
 
-  const described = Object.keys(MODELS).filter((collection) => collection !== 'workflow_job_template_nodes');
+  const unrecorded = [
+    'workflow_job_template_nodes',
+    'workflow_approval_templates',
+    'inventory_sources',
+    'notification_templates',
+  ];
+  const described = Object.keys(MODELS).filter((collection) => !unrecorded.includes(collection));
   test.each(described)('has the writable fields, defaults and choices of %s', (collection) => {
     const real = recorded('options', `${collection}.json`).actions.POST;
     const { fields, relations = {}, required, choices = {} } = MODELS[collection];
@@ -113,6 +119,25 @@ describe('the double refuses what Forge refuses', () => {
     });
     expect(double.call('DELETE', `projects/${project}/`).status).toBe(409);
     expect([1, 2].map(() => double.call('DELETE', `inventories/${inventory}/`).status)).toEqual([202, 400]);
+  });
+
+  test('moving a project that is in use, and changing a template whose organisation was deleted', () => {
+    const source = { scm_type: 'git', scm_url: 'x', allow_override: true };
+    const project = double.create('projects', { name: 'p', organization, ...source }).id;
+    const { id } = double.create('job_templates', { name: 't', project, ask_inventory_on_launch: true });
+    const other = double.create('organizations', { name: 'b' }).id;
+    expect(double.call('PATCH', `projects/${project}/`, { organization: other }).status).toBe(400);
+    double.call('DELETE', `organizations/${organization}/`);
+    expect(double.call('PATCH', `job_templates/${id}/`, { forks: 1 }).status).toBe(500);
+    expect(double.call('DELETE', `job_templates/${id}/`).status).toBe(204);
+  });
+
+  test("ordering the hosts of a smart inventory, which are other inventories' own", () => {
+    const inventory = double.create('inventories', { name: 'i', organization }).id;
+    const host = double.create('hosts', { name: 'h', inventory }).id;
+    const smart = double.create('inventories', { name: 's', organization, kind: 'smart' }).id;
+    expect(double.call('GET', `inventories/${smart}/hosts/`).body.results).toMatchObject([{ id: host, inventory }]);
+    expect(double.call('GET', `inventories/${smart}/hosts/?order_by=id`).status).toBe(500);
   });
 
   test('and takes the hosts of a deleted group with it', () => {
