@@ -8,6 +8,7 @@ export const SYNCED_CONDITIONS = {
   conditions: {
     Ready: 'The object exists in Forge, as the spec describes it.',
     Synced: 'The latest sync succeeded.',
+    Adopted: 'The object existed before the resource, and by default outlives it. Absent otherwise.',
     Stalled: 'No retry can help. The spec, or what it names, must change.',
   },
   reasons: {
@@ -20,6 +21,24 @@ export const SYNCED_CONDITIONS = {
     Conflict: {
       meaning: 'Another resource manages the object, or Forge has two of that name.',
       remedy: 'Remove or rename one.',
+    },
+    FoundByName: { meaning: 'The resource adopted an object that Forge already had.' },
+    AdoptionRefused: {
+      meaning:
+        'Forge already has an object of that name, and `adoptionPolicy` does not allow taking it. Nothing was written.',
+      remedy: 'Make the spec match the object, set `adoptionPolicy: Overwrite`, or choose another name.',
+    },
+    Unsupported: {
+      meaning: 'The object is a smart or constructed inventory, which a resource cannot describe.',
+      remedy: 'Delete the resource, which leaves the inventory alone.',
+    },
+    ApprovalGate: {
+      meaning: 'The workflow has an approval node that was added in Forge, and the spec asks for another graph.',
+      remedy: 'Make the same change in Forge, or remove the approval node there.',
+    },
+    BackendNotAllowed: {
+      meaning: "The default backend's token may not be used from this namespace, or over plain HTTP.",
+      remedy: "Name a ForgeInstance, or change the operator's setting that the message names.",
     },
     Pending: { meaning: "Forge is still working, as on a project's first update.", remedy: 'Wait.' },
     ForgeAPIError: {

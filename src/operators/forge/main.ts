@@ -29,7 +29,8 @@ const mappings: readonly Mapping[] = [
 export default defineReconciler(identity, ({ settings, clock, cache }) => {
   const router = new Router(settings);
   const resync = new ResyncSchedule(clock, settings.syncIntervalSeconds * 1000);
-  const shared = { router, resync, mappings, cache, references: new References(mappings) };
+  const handoverGraceMs = settings.handoverGraceSeconds * 1000;
+  const shared = { router, resync, mappings, cache, handoverGraceMs, references: new References(mappings) };
   return {
     controllers: [
       instanceController(router, resync.intervalMs),

@@ -37,7 +37,7 @@ beforeAll(async () => {
   const older: any = crds.find(({ spec }) => spec.names.kind === 'Schedule');
   delete older.spec.versions[0].schema.openAPIV3Schema.properties.status.properties.backend;
   plane = await ControlPlane.start({ crds, controllers: 'namespace,serviceaccount' });
-  const settings = { url: byDefault.url, token: byDefault.token, syncIntervalSeconds: 2 };
+  const settings = { url: byDefault.url, token: byDefault.token, syncIntervalSeconds: 2, handoverGraceSeconds: 1 };
   operator = await runOperator(plane, forge, { settings });
 });
 

@@ -25,7 +25,7 @@ beforeAll(async () => {
   double = url ? undefined : await ForgeDouble.start({ workerDelayMs: 300 });
   backend = double ?? { url: url!, token };
   plane = await ControlPlane.start({ controllers: false });
-  operator = await runOperator(plane, forge, { settings: { syncIntervalSeconds: 2 } });
+  operator = await runOperator(plane, forge, { settings: { syncIntervalSeconds: 2, handoverGraceSeconds: 0 } });
 });
 
 afterAll(async () => {
@@ -157,6 +157,8 @@ scenario(
     await scene.gone('Team', 'rival');
     expect(await scene.api.get('teams', ours.id)).toMatchObject({ description: '' });
     expect(await scene.api.get('teams', theirs.id)).toMatchObject({ description: 'theirs' });
+    await scene.sync('Team', 'ops', { deletionPolicy: 'Delete' });
+    await scene.api.remove('teams', theirs.id);
   },
 );
 
@@ -186,6 +188,7 @@ scenario('takes over what forge-operator made, by its id and finalizer', async (
 
   const taken = await scene.until('Credential', 'login', 'InSync');
   expect([taken.metadata.finalizers, taken.status.forgeId]).toEqual([finalizers, made.id]);
+  expect(taken.status.origin).toBe('Inherited');
   expect(taken.status.secretsHash).not.toBe(status.secretsHash);
   expect(await scene.api.get('credentials', made.id)).toMatchObject({ name: 'login' });
 });
@@ -226,6 +229,34 @@ scenario('leaves the object of a retained resource, and saves an id before a rel
   await scene.delete('Team', 'kept');
   await scene.gone('Team', 'kept');
   expect(await scene.api.get('teams', status.forgeId)).toMatchObject({ name: 'kept' });
+
+  await scene.delete('Organization', 'home');
+  await scene.until('Organization', 'home', 'DeletionBlocked', /"kept" in teams/);
+  await scene.apply('Organization', 'home', { deletionPolicy: 'Cascade' });
+  await scene.gone('Organization', 'home');
+});
+
+scenario('overwrites a hand-made object only when told to, and then retains it', async (scene, organization) => {
+  const { id } = await scene.api.create('teams/', { name: 'ops', organization, description: 'by hand' });
+  await scene.apply('Team', 'ops');
+  const refused = await scene.until('Team', 'ops', 'AdoptionRefused', /change description of "ops"/);
+  expect(refused.status.forgeId).toBeUndefined();
+  expect(await scene.sync('Team', 'ops', { adoptionPolicy: 'Overwrite' })).toBe(id);
+  await scene.delete('Team', 'ops');
+  await scene.gone('Team', 'ops');
+  expect(await scene.api.get('teams', id)).toMatchObject({ description: '' });
+  await scene.api.remove('teams', id);
+});
+
+scenario('hands an organisation over to a renamed resource', async (scene, organization) => {
+  const credential = await scene.sync('Credential', 'login', { credentialType: 'Machine' });
+  await scene.apply('Organization', 'renamed');
+  await scene.until('Organization', 'renamed', 'Conflict');
+  await scene.delete('Organization', 'home');
+  await scene.gone('Organization', 'home');
+  const { status } = await scene.until('Organization', 'renamed', 'InSync');
+  expect(status).toMatchObject({ forgeId: organization, origin: 'Created' });
+  expect(await scene.api.get('credentials', credential)).toBeDefined();
 });
 
 scenario('shows an instance as healthy only with a good token', async (scene) => {

@@ -38,7 +38,7 @@ export interface Part {
 /** What the sync routine asks of a backend. Paths follow /api/v2/. */
 export interface ForgeApi {
   get(collection: Collection, id: number): Promise<Row | undefined>;
-  find(collection: Collection | 'users', filter: Filter): Promise<Row[]>;
+  find(collection: string, filter: Filter): Promise<Row[]>;
   parts(part: Part, parentId: number): Promise<Row[]>;
   list(path: string): Promise<Row[]>;
   read<T>(path: string): Promise<T>;

@@ -18,7 +18,7 @@ export class LiveApi implements ForgeApi {
     return this.read<Row>(`${collection}/${id}/`).catch(ignoreMissing);
   }
 
-  find(collection: Collection | 'users', filter: Filter): Promise<Row[]> {
+  find(collection: string, filter: Filter): Promise<Row[]> {
     return this.list(`${collection}/`, filter);
   }
 
@@ -67,9 +67,8 @@ function ignoreMissing(error: unknown): undefined {
   if (!hasStatus(error, 404)) throw error;
 }
 
-/** Drops the links and summaries, which are most of a row's size. A template's credentials are kept. */
+/** Drops the links and summaries, which are most of a row's size, except a template's credentials and a node's template. */
 function slim({ related, summary_fields: summary, ...row }: Row): Row {
-  return isJsonObject(summary) && summary.credentials
-    ? { ...row, summary_fields: { credentials: summary.credentials } }
-    : row;
+  const { credentials, unified_job_template } = isJsonObject(summary) ? summary : ({} as JsonObject);
+  return credentials || unified_job_template ? { ...row, summary_fields: { credentials, unified_job_template } } : row;
 }

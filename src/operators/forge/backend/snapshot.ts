@@ -23,7 +23,7 @@ export class Snapshot implements ForgeApi {
     return (await this.find(collection, { id: String(id) }))[0];
   }
 
-  find(collection: Collection | 'users', filter: Filter): Promise<Row[]> {
+  find(collection: string, filter: Filter): Promise<Row[]> {
     // Users are looked up only to be added to a team, and there may be a whole directory of them.
     if (collection === 'users') return refuse();
     return this.select(collection, filter, () => this.live.list(`${collection}/`));

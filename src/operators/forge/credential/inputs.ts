@@ -48,3 +48,8 @@ export function showsInputs(held: unknown, wanted: Inputs): boolean {
     Object.entries(wanted).every(([id, value]) => held[id] === value || held[id] === ENCRYPTED)
   );
 }
+
+/** Whether Forge holds an input that cannot be read back. */
+export function hidesInputs(held: unknown): boolean {
+  return isJsonObject(held) && Object.values(held).includes(ENCRYPTED);
+}

@@ -4,7 +4,7 @@ import { CREDENTIAL } from '../declarations';
 import { Opaque } from '../sync/fields';
 import { lookUp, organizationId } from '../sync/lookup';
 import type { Mapping } from '../sync/mapping';
-import { showsInputs, typedInputs } from './inputs';
+import { hidesInputs, showsInputs, typedInputs } from './inputs';
 import type { Credential } from './schema';
 
 export const credentialMapping: Mapping<Credential> = {
@@ -29,7 +29,9 @@ export const credentialMapping: Mapping<Credential> = {
         ...scope,
         inputs: new Opaque(
           inputs,
-          (row) => status?.secretsHash === inputsVersion(versions, row) && showsInputs(row.inputs, inputs),
+          (row) =>
+            showsInputs(row.inputs, inputs) &&
+            (!hidesInputs(row.inputs) || status?.secretsHash === inputsVersion(versions, row)),
         ),
       },
       status: (row) => ({

@@ -11,7 +11,7 @@ import type { SyncedResource } from '../sync/kind';
 import { SyncRefusal } from '../sync/refusal';
 import { readSecret } from '../sync/secret';
 import type { ForgeInstance } from './schema';
-import { checkInstance, isBackendUrl, tokenKeyOf } from './spec';
+import { checkInstance, exposesToken, isBackendUrl, SAFE_URLS, tokenKeyOf } from './spec';
 
 const DEFAULT_ROUTE = '';
 
@@ -34,7 +34,7 @@ export class Router {
 
   async backendOf(pass: AnyPass, resource: SyncedResource): Promise<Backend> {
     const name = resource.spec.forgeInstance;
-    if (!name) return this.defaultBackend(pass);
+    if (!name) return this.defaultBackend(pass, resource.metadata.namespace!);
     const instance = pass.get(FORGE_INSTANCE, name);
     if (!instance) throw new SyncRefusal('ResolveError', `Waiting for the ForgeInstance "${name}". Create it.`);
     if (!instance.spec || checkInstance(instance.spec).length > 0) {
@@ -61,11 +61,21 @@ export class Router {
     this.backends.delete(storeKey(instance));
   }
 
-  private defaultBackend({ signal }: AnyPass): Backend {
-    const { url, token, hostHeader, insecureSkipVerify } = this.defaults;
-    if (token) return this.cached(DEFAULT_ROUTE, { url, token, hostHeader, insecureSkipVerify, signal });
-    const remedy = 'Set spec.forgeInstance, or give the operator FORGE_URL and FORGE_TOKEN.';
-    throw new SyncRefusal('ResolveError', `The operator has no default backend. ${remedy}`);
+  private defaultBackend({ signal }: AnyPass, namespace: string): Backend {
+    const { url, token, hostHeader, insecureSkipVerify, allowPlainHttp, allowedNamespaces } = this.defaults;
+    if (!token) {
+      const remedy = 'Set spec.forgeInstance, or give the operator FORGE_URL and FORGE_TOKEN.';
+      throw new SyncRefusal('ResolveError', `The operator has no default backend. ${remedy}`);
+    }
+    if (allowedNamespaces && !allowedNamespaces.split(/[\s,]+/).includes(namespace)) {
+      const remedy = "Set spec.forgeInstance, or add the namespace to the operator's FORGE_ALLOWED_NAMESPACES.";
+      throw new SyncRefusal('BackendNotAllowed', `This namespace may not use the default backend. ${remedy}`);
+    }
+    if (exposesToken(url) && !allowPlainHttp) {
+      const cause = "The operator's FORGE_URL would send its token unencrypted outside the cluster.";
+      throw new SyncRefusal('BackendNotAllowed', `${cause} ${SAFE_URLS}, or set FORGE_ALLOW_PLAIN_HTTP.`);
+    }
+    return this.cached(DEFAULT_ROUTE, { url, token, hostHeader, insecureSkipVerify, signal });
   }
 
   private cached(route: string, connection: Connection): Backend {

@@ -16,6 +16,7 @@ export const forgeInstanceSpec = z.object({
     })
     .describe('Where the bearer token is kept.'),
   hostHeader: text('Replaces the Host header. The TLS server name stays that of the URL.'),
+  allowPlainHttp: flag('Sends the token over http:// even to an address outside the cluster.'),
   insecureSkipVerify: flag('Accepts any TLS certificate.'),
 });
 

@@ -26,6 +26,11 @@ export const inventoryMapping: Mapping<Inventory> = {
   collection: 'inventories',
   check: checkInventory,
   references: (spec) => ({ organizations: [spec.organization] }),
+  // The hosts that these list belong to other inventories.
+  unsupported: ({ id, kind }) =>
+    kind
+      ? `The inventory of this name (id ${id}) is a ${String(kind)} inventory, which a resource cannot manage. Delete this resource, which leaves it alone.`
+      : undefined,
   async desire({ api, resource: { spec } }) {
     const organization = await organizationId(api, spec.organization);
     return {
@@ -43,14 +48,28 @@ async function syncContent(api: ForgeApi, id: number, spec: Spec): Promise<void>
   const groups = { held: await partsByKey(api, GROUPS, id), wanted: new Map(spec.groups?.map(groupEntry)) };
 
   // Removals come first, since a new host may take the name of an old group.
-  for (const host of surplusParts(hosts.held, hosts.wanted)) await api.remove(HOSTS.collection, host.id);
+  for (const host of surplusParts(hosts.held, hosts.wanted)) {
+    if (!host.has_inventory_sources) await api.remove(HOSTS.collection, host.id);
+  }
   // DELETE would also delete the group's hosts and children. This call moves them to its parents, and the memberships
   // are corrected below.
-  for (const group of surplusParts(groups.held, groups.wanted)) await api.unlink(partsPath(GROUPS, id), group.id);
+  for (const group of await withoutSourced(api, id, surplusParts(groups.held, groups.wanted))) {
+    await api.unlink(partsPath(GROUPS, id), group.id);
+  }
 
   const hostRows = await upsertParts(api, HOSTS, id, hosts);
   const groupRows = await upsertParts(api, GROUPS, id, groups);
   if (spec.groups?.length) await syncMembers(api, id, spec.groups, hostRows, groupRows);
+}
+
+/** Leaves out the groups that an inventory source made. Unlike a host, a group does not say so itself. */
+async function withoutSourced(api: ForgeApi, id: number, groups: Row[]): Promise<Row[]> {
+  if (groups.length === 0) return groups;
+  const sourced = new Set<number>();
+  for (const source of await api.list(`inventories/${id}/inventory_sources/`)) {
+    for (const group of await api.list(`inventory_sources/${source.id}/groups/`)) sourced.add(group.id);
+  }
+  return groups.filter((group) => !sourced.has(group.id));
 }
 
 async function syncMembers(api: ForgeApi, id: number, groups: Group[], hostRows: Rows, groupRows: Rows): Promise<void> {

@@ -21,13 +21,16 @@ const group = z.object({
 export const inventorySpec = syncedSpec.extend({
   organization,
   variables: text('Variables for all its hosts, as YAML or JSON text.'),
-  hosts: z.array(host).optional().describe('All its hosts. Others are removed.'),
-  groups: z.array(group).optional().describe('All its groups. Others are removed, and their hosts kept.'),
+  hosts: z.array(host).optional().describe('All its hosts. Others are removed, unless an inventory source made them.'),
+  groups: z
+    .array(group)
+    .optional()
+    .describe('All its groups. Others are removed, unless an inventory source made them, and their hosts kept.'),
 });
 
 export const inventoryStatus = syncedStatus.extend({
-  hostCount: int32().optional().describe('How many hosts it has in Forge.'),
-  groupCount: int32().optional().describe('How many groups it has in Forge.'),
+  hostCount: int32().optional().describe('How many hosts it manages in Forge.'),
+  groupCount: int32().optional().describe('How many groups it manages in Forge.'),
 });
 
 export type Inventory = CustomResource<z.output<typeof inventorySpec>, z.output<typeof inventoryStatus>>;

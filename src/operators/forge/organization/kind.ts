@@ -9,5 +9,6 @@ export const organizationKind = defineSyncedKind({
   spec: organizationSpec.prefault({}),
   status: syncedStatus,
   columns: [{ name: 'Max Hosts', type: 'integer', jsonPath: '.spec.maxHosts' }],
+  holdsData: true,
   example: { name: 'Payments', description: 'Automation for the payment services' },
 });

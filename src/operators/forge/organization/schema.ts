@@ -1,9 +1,15 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { CustomResource } from '../../../core/objects';
 import { int32 } from '../../../definition/schema';
 import { syncedSpec, type syncedStatus, text } from '../sync/kind';
 
 export const organizationSpec = syncedSpec.extend({
+  deletionPolicy: z
+    .enum(['Delete', 'Retain', 'Cascade'])
+    .optional()
+    .describe(
+      'What becomes of the organisation when this resource is deleted. Delete waits while it has contents that are retained or not managed from this namespace, and Cascade does not. When omitted, Retain for an adopted organisation and Delete for any other.',
+    ),
   maxHosts: int32().min(0).default(0).describe('The most hosts that it may manage; 0 sets no cap.'),
   defaultEnvironment: text('The execution environment in which its jobs run unless they name another.'),
 });

@@ -3,17 +3,20 @@ import { type Controller, defineController } from '../../../runtime/controller';
 import { after, done, type Outcome } from '../../../runtime/pass/outcome';
 import type { Pass, Reader } from '../../../runtime/pass/pass';
 import type { Backend } from '../backend/backend';
+import { isSameInstallation } from '../backend/installation';
 import { declarationOf, finalizerOf } from '../declarations';
 import type { Router } from '../instance/router';
-import { Claims } from './claims';
+import { Claims } from '../ownership/claims';
+import { isRetained } from '../ownership/origin';
+import { remove } from '../ownership/remove';
 import type { SyncedResource, SyncedStatus } from './kind';
 import type { Mapping } from './mapping';
 import { refuseInvalid } from './validation';
 import type { References } from './references';
-import { remove } from './remove';
 import { type Failure, failureOf, isSettled, reportFailure, reportInSync } from './report';
 import type { ResyncSchedule } from './resync';
-import { findOwn, sync, type Target } from './sync';
+import { findOwn, sync } from './sync';
+import type { Target } from './target';
 
 const BUSY_POLL_MS = 2000;
 const RETAIN_HINT = 'To finish the deletion and leave the object in Forge, set spec.deletionPolicy to Retain.';
@@ -26,6 +29,8 @@ export interface Shared {
   readonly references: References;
   readonly mappings: readonly Mapping[];
   readonly cache: Reader;
+  /** How long a deleted resource keeps its object for a successor, since a prune may come before the apply. */
+  readonly handoverGraceMs: number;
 }
 
 export function syncController(mapping: Mapping, shared: Shared): Controller<SyncedResource> {
@@ -70,8 +75,10 @@ class SyncPasses {
 
   async cleanup(pass: SyncPass): Promise<Outcome> {
     const { forgeId, pendingCreate } = pass.status;
+    const deletedForMs = pass.now.getTime() - Date.parse(pass.object.metadata.deletionTimestamp!);
+    if (forgeId && deletedForMs < this.shared.handoverGraceMs) return after(this.shared.handoverGraceMs - deletedForMs);
     try {
-      if ((forgeId || pendingCreate) && pass.object.spec?.deletionPolicy !== 'Retain') {
+      if ((forgeId || pendingCreate) && !isRetained(pass.object)) {
         // Only the spec says which backend has the object.
         refuseInvalid(pass.object.spec);
         await remove(await this.target(pass, await this.shared.router.backendOf(pass, pass.object)));
@@ -112,7 +119,9 @@ class SyncPasses {
   private managedIds(collection: string, backend: string): number[] {
     const { type } = this.shared.mappings.find((mapping) => mapping.collection === collection)!;
     const resources = this.shared.cache.list(type, { allNamespaces: true });
-    return resources.flatMap(({ status }) => ((status?.backend ?? backend) === backend && status?.forgeId) || []);
+    return resources.flatMap(
+      ({ status }) => (isSameInstallation(status?.backend ?? backend, backend) && status?.forgeId) || [],
+    );
   }
 
   private fail(pass: SyncPass, failure: Failure): Outcome {

@@ -18,22 +18,43 @@ export const syncedSpec = z.object({
     .string()
     .optional()
     .describe("The ForgeInstance, in this namespace, that it goes to; the operator's default backend when omitted."),
+  adoptionPolicy: z
+    .enum(['IfUnchanged', 'Overwrite', 'Never'])
+    .optional()
+    .describe(
+      'Whether it takes over an object that Forge already has under its name. IfUnchanged, when omitted, does so only if that changes nothing.',
+    ),
   deletionPolicy: z
     .enum(['Delete', 'Retain'])
     .optional()
-    .describe('What becomes of the object in Forge when this resource is deleted. Delete when omitted.'),
+    .describe(
+      'What becomes of the object in Forge when this resource is deleted. When omitted, Retain for an adopted object and Delete for any other.',
+    ),
 });
 
 export const syncedStatus = z.object({
   ...commonStatus,
   forgeId: int64().optional().describe('The id of the object in Forge.'),
+  forgeCreated: z
+    .string()
+    .optional()
+    .describe('When Forge created the object. A restored backend may give its id to another.'),
+  origin: z
+    .enum(['Created', 'Adopted', 'Inherited'])
+    .optional()
+    .describe(
+      'Whether the resource created the object, adopted it by name, or came with its id from an earlier operator.',
+    ),
   backend: z.string().optional().describe('The URL and installation of the backend on which forgeId is valid.'),
   pendingCreate: stringMap()
     .optional()
     .describe('The name and parent of an object that was asked for and whose id is not known yet.'),
 });
 
-export type SyncedSpec = z.output<typeof syncedSpec>;
+/** An Organization has one more deletion policy than the other kinds. */
+export type SyncedSpec = Omit<z.output<typeof syncedSpec>, 'deletionPolicy'> & {
+  deletionPolicy?: 'Delete' | 'Retain' | 'Cascade';
+};
 export type SyncedStatus = z.output<typeof syncedStatus>;
 export type SyncedResource = CustomResource<SyncedSpec, SyncedStatus> & Reports<SyncedConditions>;
 

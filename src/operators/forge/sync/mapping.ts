@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../../core/json';
 import type { ResourceType } from '../../../core/objects';
 import type { FieldProblem } from '../../../definition/kind';
+import type { Reader } from '../../../runtime/pass/pass';
 import type { Collection, ForgeApi, Row } from '../backend/api';
 import type { Fields } from './fields';
 import type { SyncedResource } from './kind';
@@ -14,6 +15,16 @@ export interface MappingContext<R extends SyncedResource> {
   /** Whether this spec has yet to be synced in full. */
   readonly edited: boolean;
   secret(name: string, key: string): Promise<SecretValue>;
+}
+
+export interface DeletionContext {
+  readonly api: ForgeApi;
+  readonly reader: Reader;
+  readonly resource: SyncedResource;
+  /** The object that is about to be deleted. */
+  readonly row: Row;
+  /** The backend's identity. */
+  readonly backend: string;
 }
 
 /** What one resource should be in Forge, with its references resolved. */
@@ -38,6 +49,10 @@ export interface Mapping<R extends SyncedResource = SyncedResource> {
   /** The names that it looks up, so that it is woken when a resource of such a name is Ready. */
   references(spec: R['spec']): Partial<Record<Collection, readonly (string | undefined)[]>>;
   desire(context: MappingContext<R>): Promise<Desired<R>>;
+  /** Says why no resource can describe this object, if so. Such an object is never changed or deleted. */
+  unsupported?(row: Row): string | undefined;
+  /** Throws if the object must not be deleted yet. */
+  checkDeletion?(context: DeletionContext): Promise<void>;
   /** Whether Forge is still working on the object, so that its status will soon change. */
   isBusy?(row: Row): boolean;
 }

@@ -7,7 +7,7 @@ import type { SyncedResource } from './kind';
 import { splitQualified } from './lookup';
 import type { Mapping } from './mapping';
 import { isSettled } from './report';
-import { forgeName } from './sync';
+import { forgeName } from './target';
 
 /** Requeues a resource when one that it refers to by name becomes Ready, or changes while Ready. */
 export class References {

@@ -1,23 +1,18 @@
-import type { Pass } from '../../../runtime/pass/pass';
-import { type Filter, type ForgeApi, NOUNS, type Row } from '../backend/api';
+import { type Filter, NOUNS, type Row } from '../backend/api';
 import { hasStatus } from '../backend/errors';
-import type { Claims } from './claims';
-import { changes, type Fields, stored } from './fields';
+import { installationOf } from '../backend/installation';
+import { checkAdoption } from '../ownership/adoption';
+import { originOf } from '../ownership/origin';
+import { changes, type Fields, sameJson } from './fields';
 import type { SyncedResource, SyncedStatus } from './kind';
-import type { Desired, Mapping } from './mapping';
+import type { Desired } from './mapping';
+import { plan } from './plan';
 import { SyncRefusal } from './refusal';
 import { updateIfChanged } from './relations';
-import { readSecret } from './secret';
+import { forgeName, type Target } from './target';
 
-/** One resource and the backend that it is routed to. */
-export interface Target {
-  readonly pass: Pass<SyncedResource>;
-  readonly mapping: Mapping;
-  readonly claims: Claims;
-  readonly api: ForgeApi;
-  /** The backend's identity. */
-  readonly backend: string;
-}
+/** The answers after which Forge has certainly created nothing. */
+const REFUSALS = [400, 401, 403, 404, 405, 409, 429];
 
 export interface Synced {
   readonly status: Partial<SyncedStatus>;
@@ -25,51 +20,62 @@ export interface Synced {
   readonly busy: boolean;
 }
 
-export function forgeName({ metadata, spec }: SyncedResource): string {
-  return stored(spec?.name) || metadata.name;
+interface Written {
+  readonly row: Row;
+  readonly desired: Desired<SyncedResource>;
 }
 
 /** Finds the resource's existing object by its id, or else by its pending create request. */
 export async function findOwn({ pass, mapping, claims, api, backend }: Target): Promise<Row | undefined> {
   const { forgeId, pendingCreate } = pass.status;
   if (!claims.belongsTo(pass, backend)) return undefined;
-  if (forgeId) return api.get(mapping.collection, forgeId);
-  return pendingCreate && (await api.find(mapping.collection, pendingCreate))[0];
+  if (!forgeId) return pendingCreate && (await api.find(mapping.collection, pendingCreate))[0];
+  const row = await api.get(mapping.collection, forgeId);
+  return row && claims.holds(pass, backend, row) ? row : undefined;
 }
 
 /** Creates or updates the resource's object in Forge. All eight kinds use this function. */
 export async function sync(target: Target, current: Row | undefined): Promise<Synced> {
-  const { pass, mapping, api } = target;
-  const resource = pass.object;
   if (current) await hold(target, current);
-  const desired = await mapping.desire({
-    api,
-    resource,
-    current,
-    edited: resource.status?.observedGeneration !== resource.metadata.generation,
-    secret: (name, key) => readSecret(pass, name, key),
-  });
-  const row = await write(target, current, desired).catch((error: unknown) => {
-    if (!desired.awaits || !hasStatus(error, 400)) throw error;
-    throw new SyncRefusal('Pending', `Waiting for Forge to ${desired.awaits}. ${error.message}`);
-  });
+  const { row, desired } = await (current ? update(target, current) : acquire(target));
   await desired.relate?.(row);
-  return { status: desired.status?.(row) ?? {}, busy: mapping.isBusy?.(row) ?? false };
+  return { status: desired.status?.(row) ?? {}, busy: target.mapping.isBusy?.(row) ?? false };
 }
 
-async function write(target: Target, current: Row | undefined, desired: Desired<SyncedResource>): Promise<Row> {
-  const { pass, mapping, claims, api, backend } = target;
-  const name = forgeName(pass.object);
-  const fields: Fields = { name, description: pass.object.spec.description ?? '', ...desired.fields };
-  if (current) return updateIfChanged(api, mapping.collection, current, fields);
+async function update(target: Target, current: Row): Promise<Written> {
+  const desired = await plan(target, current);
+  return written(desired, updateIfChanged(target.api, target.mapping.collection, current, desired.fields));
+}
 
+async function written(desired: Desired<SyncedResource>, write: Promise<Row>): Promise<Written> {
+  try {
+    return { desired, row: await write };
+  } catch (error) {
+    if (!desired.awaits || !hasStatus(error, 400)) throw error;
+    throw new SyncRefusal('Pending', `Waiting for Forge to ${desired.awaits}. ${error.message}`);
+  }
+}
+
+/** Gets an object for a resource that has none: a new one, its predecessor's, or one that it adopts. */
+async function acquire(target: Target): Promise<Written> {
+  const { pass, claims, backend } = target;
+  const desired = await plan(target, undefined);
   const scope = Object.entries(desired.scope).map(([field, id]) => [field, String(id)] as const);
-  const key: Filter = { name, ...Object.fromEntries(scope) };
-  return claims.withLock(JSON.stringify([backend, key]), async () => {
+  const key: Filter = { name: forgeName(pass.object), ...Object.fromEntries(scope) };
+  return claims.withLock(JSON.stringify([installationOf(backend), key]), async () => {
     const namesake = await findNamesake(target, key);
-    if (!namesake) return create(target, key, fields);
-    await hold(target, namesake);
-    return updateIfChanged(api, mapping.collection, namesake, fields);
+    if (!namesake) return written(desired, create(target, key, desired.fields));
+    refuseUnavailable(target, namesake);
+    const [predecessor] = claims.otherHolders(pass, backend, namesake);
+    if (predecessor || isRequested(target, key)) {
+      await claims.record(pass, backend, namesake, predecessor ? originOf(predecessor) : 'Created');
+      return update(target, namesake);
+    }
+    await checkAdoption(target, namesake);
+    // The id is recorded last, so that an adoption which Forge refuses gives the resource no hold on the object.
+    const adopted = await update(target, namesake);
+    await claims.record(pass, backend, namesake, 'Adopted');
+    return adopted;
   });
 }
 
@@ -81,25 +87,44 @@ async function findNamesake({ api, mapping }: Target, key: Filter): Promise<Row 
   throw new SyncRefusal('Conflict', `Forge has more than one ${what} (ids ${ids}). Rename or delete all but one.`);
 }
 
+/** Whether an earlier request to create this object is still unanswered. */
+function isRequested({ pass, claims, backend }: Target, key: Filter): boolean {
+  const { pendingCreate } = pass.status;
+  return pendingCreate !== undefined && claims.belongsTo(pass, backend) && sameJson(key, pendingCreate);
+}
+
 async function create(target: Target, key: Filter, fields: Fields): Promise<Row> {
-  const { pass, mapping, api, backend } = target;
+  const { pass, mapping, claims, api, backend } = target;
+  const isRepeat = isRequested(target, key);
   // If the response is lost, this record finds the object again, even after the resource is renamed or deleted.
-  pass.setStatus({ backend, forgeId: undefined, pendingCreate: key });
+  claims.release(pass);
+  pass.setStatus({ backend, pendingCreate: key });
   await pass.checkpoint();
-  const row = await api.create(`${mapping.collection}/`, changes(fields));
-  await hold(target, row);
+  const row = await api.create(`${mapping.collection}/`, changes(fields)).catch(async (error: unknown) => {
+    // After a refusal, whatever appears under this name is someone else's, unless the earlier request has just made it.
+    if (hasStatus(error, ...REFUSALS) && !(isRepeat && (await findNamesake(target, key)))) claims.release(pass);
+    throw error;
+  });
+  await claims.record(pass, backend, row, 'Created');
   return row;
 }
 
-/** Claims the object for this resource, and stores its id before anything else can fail. */
-async function hold({ pass, mapping, claims, backend }: Target, row: Row): Promise<void> {
+/** Confirms the resource's claim on its object, and stores it before anything else can fail. */
+async function hold(target: Target, row: Row): Promise<void> {
+  const { pass, claims, backend } = target;
+  refuseUnavailable(target, row);
+  if (!pass.status.forgeId) await claims.record(pass, backend, row, 'Created');
+  else if (!claims.isRecorded(pass, backend)) await claims.record(pass, backend, row, originOf(pass.object));
+}
+
+function refuseUnavailable({ pass, mapping, claims, backend }: Target, row: Row): void {
   if (row.pending_deletion) {
     throw new SyncRefusal(
       'Pending',
       `Waiting for Forge to finish deleting the ${NOUNS[mapping.collection]} of this name.`,
     );
   }
-  const holding = pass.status.forgeId === row.id && claims.belongsTo(pass, backend);
-  claims.refuseIfTaken(pass, backend, row.id, { holding });
-  if (!holding || !claims.isRecorded(pass, backend)) await claims.record(pass, backend, row.id);
+  const unsupported = mapping.unsupported?.(row);
+  if (unsupported) throw new SyncRefusal('Unsupported', unsupported);
+  claims.refuseIfTaken(pass, backend, row);
 }

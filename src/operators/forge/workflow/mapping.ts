@@ -5,6 +5,7 @@ import { lookUp, optionalId, organizationId } from '../sync/lookup';
 import type { Mapping } from '../sync/mapping';
 import { partsByKey, surplusParts, syncLinks, upsertParts } from '../sync/relations';
 import { extraData } from '../sync/variables';
+import { isApproval, refuseRewiring } from './approvals';
 import { checkWorkflow, EDGE_TYPES, type WorkflowNode } from './graph';
 import type { Workflow } from './schema';
 
@@ -44,20 +45,17 @@ export const workflowMapping: Mapping<Workflow> = {
         ask_limit_on_launch: spec.askLimitOnLaunch ?? false,
         extra_vars: spec.extraVars ?? '',
       },
-      relate: async (workflow) => syncEdges(api, nodes, await syncNodes(api, workflow, nodes, edited)),
+      relate: (workflow) => syncGraph(api, workflow, nodes, edited),
       status: () => ({ nodeCount: nodes.length }),
     };
   },
 };
 
 /** Every template is found before any node is touched, so a missing one leaves the old graph whole. */
-async function syncNodes(
-  api: ForgeApi,
-  workflow: Row,
-  nodes: readonly WorkflowNode[],
-  edited: boolean,
-): Promise<Map<string, Row>> {
+async function syncGraph(api: ForgeApi, workflow: Row, nodes: readonly WorkflowNode[], edited: boolean): Promise<void> {
   const held = await partsByKey(api, NODES, workflow.id);
+  const isGated = [...held.values()].some(isApproval);
+  if (isGated) refuseRewiring(nodes, held);
   const wanted = new Map<string, Fields>();
   for (const node of nodes) {
     const template = await lookUp(api, `${node.unifiedJobTemplateKind}s`, node.unifiedJobTemplate, {
@@ -67,8 +65,9 @@ async function syncNodes(
     wanted.set(node.identifier, { unified_job_template: template.id, extra_data: extraData(node.extraData, edited) });
   }
   const rows = await upsertParts(api, NODES, workflow.id, { held, wanted });
+  if (isGated) return;
   for (const { id } of surplusParts(held, wanted)) await api.remove(NODES.collection, id);
-  return rows;
+  await syncEdges(api, nodes, rows);
 }
 
 function syncEdges(api: ForgeApi, nodes: readonly WorkflowNode[], rows: ReadonlyMap<string, Row>): Promise<void> {
@@ -78,7 +77,7 @@ function syncEdges(api: ForgeApi, nodes: readonly WorkflowNode[], rows: Readonly
     return EDGE_TYPES.map(({ field, subList }) => ({
       path: `${NODES.collection}/${row.id}/${subList}/`,
       // Forge deletes a node's edges with the node.
-      held: (row[subList] as number[]).filter((id) => remaining.has(id)),
+      held: ((row[subList] ?? []) as number[]).filter((id) => remaining.has(id)),
       wanted: (node[field] ?? []).map((target) => rows.get(target)!.id),
     }));
   });

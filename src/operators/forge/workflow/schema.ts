@@ -22,11 +22,13 @@ export const workflowSpec = syncedSpec.extend({
   allowSimultaneous: flag('Lets several runs go on at once.'),
   extraVars: text('Variables for every node, as YAML or JSON text.'),
   ...launchPrompts,
-  nodes: keyedBy(z.array(node), 'identifier').optional().describe('All its steps, with no cycle. Others are removed.'),
+  nodes: keyedBy(z.array(node), 'identifier')
+    .optional()
+    .describe('All its steps, with no cycle. Others are removed, except approval nodes.'),
 });
 
 export const workflowStatus = syncedStatus.extend({
-  nodeCount: int32().optional().describe('How many nodes it has in Forge.'),
+  nodeCount: int32().optional().describe('How many nodes it manages in Forge.'),
 });
 
 export type Workflow = CustomResource<z.output<typeof workflowSpec>, z.output<typeof workflowStatus>>;

@@ -76,7 +76,7 @@ function violationsIn({ requests }: ForgeDouble, { destroysData }: Story): strin
 export const forgeScenario: Scenario = {
   name: 'forge',
   operator: forge,
-  settings: { syncIntervalSeconds: 3 },
+  settings: { syncIntervalSeconds: 3, handoverGraceSeconds: 1 },
   // Ids depend on the order of creation, and the hash is keyed.
   history: /^(forgeId|jobTemplateId|secretsHash)$/,
   fixtures: [

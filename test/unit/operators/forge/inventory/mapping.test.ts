@@ -100,3 +100,20 @@ test('changes any inventory into any other, and a host that stays keeps its id',
   });
   await fc.assert(property, { seed: 9, numRuns: 100 });
 });
+
+test('spares the hosts and groups that a source made, and their memberships', async () => {
+  const { double, sync } = backend();
+  const spec = { hosts: named('ours'), groups: [{ name: 'web', hosts: ['ours'] }] };
+  await sync(spec);
+  const [host] = ['cloud-1', 'stray'].map((name) => double.create('hosts', { name, inventory: 1 }));
+  const [group] = ['zone', 'strays'].map((name) => double.create('groups', { name, inventory: 1 }));
+  const source = double.create('inventory_sources', { name: 'cloud', inventory: 1 });
+  Object.assign(source, { _hosts: [host.id], _groups: [group.id] });
+  const [web] = double.objects('groups');
+  web._hosts.push(host.id);
+  web._children.push(group.id);
+  await sync(spec);
+  expect(double.objects('hosts')).toMatchObject(named('ours', 'cloud-1'));
+  expect(double.objects('groups')).toMatchObject([{ _hosts: [1, host.id], _children: [group.id] }, { name: 'zone' }]);
+  expect(await sync(spec)).toEqual([]);
+});
