@@ -9,6 +9,8 @@ export interface HttpRequest {
   /** The body, as one of these two. */
   readonly json?: unknown;
   readonly form?: Readonly<Record<string, string>>;
+  /** Writes `json` in place of `JSON.stringify`. */
+  readonly stringify?: (json: unknown) => string;
   /** For the whole exchange; 30 s when omitted. */
   readonly timeoutMs?: number;
   /** The largest answer that is read; 8 MiB when omitted. */
@@ -69,8 +71,9 @@ export async function httpRequest(url: string | URL, request: HttpRequest = {}):
   }
 }
 
-function send(url: URL, { method, headers, json, form, ca, insecure, agent, signal }: HttpRequest): http.ClientRequest {
-  const body = form ? new URLSearchParams(form).toString() : JSON.stringify(json);
+function send(url: URL, request: HttpRequest): http.ClientRequest {
+  const { method, headers, json, form, stringify = JSON.stringify, ca, insecure, agent, signal } = request;
+  const body = form ? new URLSearchParams(form).toString() : stringify(json);
   const content = body !== undefined && {
     'content-type': form ? 'application/x-www-form-urlencoded' : 'application/json',
     'content-length': Buffer.byteLength(body),

@@ -15,7 +15,8 @@ function numberIn(text: string): number | undefined {
   return digits.startsWith('-') && magnitude !== 0 ? -magnitude : magnitude;
 }
 
-function scalar(tag: string, read: (text: string) => unknown): yaml.Type {
+/** A type of scalar, for whatever text `read` gives a value. */
+export function scalar(tag: string, read: (text: string) => unknown): yaml.Type {
   return new yaml.Type(`tag:yaml.org,2002:${tag}`, {
     kind: 'scalar',
     resolve: (text: string | null) => read(text ?? '') !== undefined,

@@ -1,4 +1,4 @@
-import { loadAll, YAMLException } from 'js-yaml';
+import { loadAll, type LoadOptions, YAMLException } from 'js-yaml';
 import { UserError } from '../core/errors';
 import { type FieldPath, formatPath, isJsonObject } from '../core/json';
 import type { AnyObject } from '../core/objects';
@@ -27,10 +27,10 @@ export interface ParsedObject {
 }
 
 /** Every document of a YAML or JSON text; an empty one is null. Aliases come back as separate copies. */
-export function parseDocuments({ name, text }: SourceText): unknown[] {
+export function parseDocuments({ name, text }: SourceText, rules: LoadOptions = { schema: READ_SCHEMA }): unknown[] {
   if (text.length > MAX_FILE_BYTES) throw tooLarge(name);
   try {
-    return expandAliases(loadAll(text, null, { schema: READ_SCHEMA }), name);
+    return expandAliases(loadAll(text, null, rules), name);
   } catch (error) {
     if (error instanceof YAMLException) {
       const at = error.mark ? `:${error.mark.line + 1}:${error.mark.column + 1}` : '';

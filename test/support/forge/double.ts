@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { parseExact, stringifyExact } from '../../../src/operators/forge/backend/exact-json';
 import { CREDENTIAL_TYPES } from './credentials';
 import { save } from './models';
 import { type Answer, Routes } from './routes';
@@ -95,7 +96,7 @@ export class ForgeDouble {
   private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { method = '', url = '', headers } = request;
     const content = await text(request);
-    const body = content && headers['content-type'] === 'application/json' ? JSON.parse(content) : undefined;
+    const body = content && headers['content-type'] === 'application/json' ? parseExact(content) : undefined;
     const seen: SeenRequest = { method, path: url.replace('/api/v2/', ''), body, headers };
     this.requests.push(seen);
     const fault = this.fault?.(seen);
@@ -122,5 +123,5 @@ export class ForgeDouble {
 function send(response: ServerResponse, { status, body, headers }: Answer): void {
   const html = typeof body === 'string';
   response.writeHead(status, { 'content-type': html ? 'text/html' : 'application/json', ...headers });
-  response.end(html ? body : JSON.stringify(body));
+  response.end(html || body === undefined ? body : stringifyExact(body));
 }

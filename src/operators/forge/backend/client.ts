@@ -4,6 +4,7 @@ import { isIP } from 'node:net';
 import { messageOf } from '../../../core/errors';
 import { httpRequest, type HttpResponse } from '../../../runtime/http';
 import { describeRefusal, ForgeError } from './errors';
+import { parseExact, stringifyExact } from './exact-json';
 import { Semaphore } from './semaphore';
 
 const MAX_CONNECTIONS = 8;
@@ -62,6 +63,7 @@ export class ForgeClient {
         method,
         headers,
         json,
+        stringify: json && stringifyExact,
         insecure,
         agent: this.agent,
         ...limits,
@@ -90,7 +92,8 @@ function interpret(response: HttpResponse, call: string, request?: object): unkn
     const remedy = 'Check the URL, the Host header and any proxy before Forge.';
     throw new ForgeError(`${answered} with something other than JSON. ${remedy}`, undefined, retryAfterMs);
   }
-  if (response.ok) return json;
+  // Only extra_data holds users' numbers outside a text.
+  if (response.ok) return response.body.includes('"extra_data"') ? parseExact(response.body.toString()) : json;
   const remedy = status === 401 ? ' Replace the token.' : '';
   throw new ForgeError(`${answered}: ${describeRefusal(json, request)}${remedy}`, status, retryAfterMs);
 }

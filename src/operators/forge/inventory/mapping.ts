@@ -1,4 +1,5 @@
 import { type ForgeApi, type Part, partsPath, type Row } from '../backend/api';
+import { stringifyExact } from '../backend/exact-json';
 import { INVENTORY } from '../declarations';
 import { type Fields, stored } from '../sync/fields';
 import { organizationId } from '../sync/lookup';
@@ -89,7 +90,7 @@ async function syncMembers(api: ForgeApi, id: number, groups: Group[], hostRows:
 
 function hostEntry({ name: written, description = '', enabled, variables = '' }: Host): [string, Fields] {
   const { name, port } = splitHost(written);
-  const withPort = port && JSON.stringify({ ...parseVariables(variables), ansible_ssh_port: Number(port) });
+  const withPort = port && stringifyExact({ ...parseVariables(variables), ansible_ssh_port: Number(port) });
   return [name, { description, enabled, variables: withPort ?? variables }];
 }
 

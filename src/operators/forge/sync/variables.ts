@@ -2,11 +2,17 @@ import { messageOf, UserError } from '../../../core/errors';
 import { type FieldPath, isJsonObject, type JsonObject } from '../../../core/json';
 import type { FieldProblem } from '../../../definition/kind';
 import { parseDocuments } from '../../../yaml/parse';
+import { parseExact, stringifyExact } from '../backend/exact-json';
+import { rulesFor } from '../backend/variables-syntax';
 import { ENCRYPTED, Opaque, sameJson } from './fields';
 
+/** Reads variables as Forge would. Write the result with `stringifyExact`. */
 export function parseVariables(text = ''): JsonObject {
-  const [variables = {}, ...more] = parseDocuments({ name: 'the text', text }).filter((document) => document !== null);
-  if (isJsonObject(variables) && more.length === 0) return variables;
+  const [variables = {}, ...more] = parseDocuments({ name: 'the text', text }, rulesFor(text)).filter(
+    (document) => document !== null,
+  );
+  // The round trip turns numbers that are keys into plain text.
+  if (isJsonObject(variables) && more.length === 0) return parseExact(stringifyExact(variables)) as JsonObject;
   throw new UserError('must be one YAML or JSON mapping of variables');
 }
 

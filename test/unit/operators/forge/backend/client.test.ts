@@ -1,8 +1,11 @@
 import { once } from 'node:events';
+import { createServer as createPlainServer } from 'node:http';
 import { createServer } from 'node:https';
+import { text } from 'node:stream/consumers';
 import { ForgeClient } from '../../../../../src/operators/forge/backend/client';
 import { LiveApi } from '../../../../../src/operators/forge/backend/live';
 import { Snapshot } from '../../../../../src/operators/forge/backend/snapshot';
+import { extraData } from '../../../../../src/operators/forge/sync/variables';
 import { selfSignedCertificate } from '../../../../../src/runtime/process/self-signed';
 import { ForgeDouble } from '../../../../support/forge/double';
 
@@ -102,4 +105,21 @@ test("checks certificates unless told not to, under the URL's name and not the H
   } finally {
     server.close();
   }
+});
+
+test('sends and reads the numbers of extra_data exactly', async () => {
+  const bodies: string[] = [];
+  const server = createPlainServer(async (request, response) => {
+    bodies.push(await text(request));
+    response.end(bodies[0]);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const wanted = (version: string, id: string) => extraData(`{version: ${version}, id: ${id}}`, false);
+  const row = await connect({ url: `http://127.0.0.1:${(server.address() as any).port}` })
+    .update('schedules', 1, { extra_data: wanted('3.0', '9007199254740993').value })
+    .finally(() => server.close());
+  expect(bodies).toEqual(['{"extra_data":{"version":3.0,"id":9007199254740993}}']);
+  expect(wanted('3.0', '9007199254740993').isHeld(row)).toBe(true);
+  expect(wanted('3', '9007199254740993').isHeld(row)).toBe(false);
+  expect(wanted('3.0', '9007199254740992').isHeld(row)).toBe(false);
 });
