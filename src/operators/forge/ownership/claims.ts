@@ -112,7 +112,8 @@ export class Claims {
     // Either field would lead back to the other resource's object, even after this one is renamed.
     if (holding) this.release(pass);
     else pass.setStatus({ pendingCreate: undefined });
-    const remedy = 'Give this resource another spec.name, or delete it, which leaves the object alone.';
+    const remedy =
+      'Give this resource another spec.name, or delete it, which leaves the object alone. If it is the other one renamed, in the same namespace, delete the other one.';
     throw new SyncRefusal('Conflict', `${displayName(holder)} already manages this object (id ${row.id}). ${remedy}`);
   }
 

@@ -125,6 +125,10 @@ function refuseUnavailable({ pass, mapping, claims, backend }: Target, row: Row)
     );
   }
   const unsupported = mapping.unsupported?.(row);
-  if (unsupported) throw new SyncRefusal('Unsupported', unsupported);
+  if (unsupported) {
+    // An inherited id would make the object count as our own when its organisation is deleted.
+    if (claims.belongsTo(pass, backend)) claims.release(pass);
+    throw new SyncRefusal('Unsupported', unsupported);
+  }
   claims.refuseIfTaken(pass, backend, row);
 }

@@ -171,7 +171,9 @@ test.each(['smart', 'constructed'])('a %s inventory is neither adopted, changed 
   for (const status of [undefined, { forgeId: id }]) {
     const resource = await sim.apply('Inventory', 'x', { ...spec, adoptionPolicy: 'Overwrite' }, { status });
     expect(readyOf(resource)).toMatchObject(because('Unsupported', kind));
+    expect(resource.status.forgeId).toBeUndefined();
     expect(await sim.delete(resource)).toBe('gone');
   }
+  expect(await sim.delete(sim.add('Inventory', 'x', spec, { status: { forgeId: id } }))).toBe('gone');
   expect(sim.writes).toEqual([]);
 });
