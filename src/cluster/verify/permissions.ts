@@ -42,10 +42,10 @@ function describe({ verb, group, resource, subresource, namespace }: ResourceAtt
 }
 
 function requestsOf(rules: readonly Rule[], namespace?: string): ResourceAttributes[] {
-  return rules.flatMap(({ apiGroups: [group], resources, verbs }) =>
+  return rules.flatMap(({ apiGroups: [group], resources, resourceNames, verbs }) =>
     resources.flatMap((path) => {
       const [resource, subresource] = path.split('/');
-      return verbs.map((verb) => ({ verb, group, resource, subresource, namespace }));
+      return verbs.map((verb) => ({ verb, group, resource, subresource, namespace, name: resourceNames?.[0] }));
     }),
   );
 }

@@ -23,6 +23,8 @@ export interface WatchedAccess extends Access {
 export interface CallAccess extends Access {
   readonly verbs: readonly Verb[];
   readonly subresource?: string;
+  /** Limits the access to the object of this name. Such an object can be created only by a server-side apply. */
+  readonly resourceName?: string;
 }
 
 /**

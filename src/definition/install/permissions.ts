@@ -66,16 +66,17 @@ function sameResource(a: ResourceType, b: ResourceType): boolean {
   return a.group === b.group && a.plural === b.plural;
 }
 
-/** One rule for each API group and set of verbs, in a fixed order. */
+/** One rule for each API group, set of verbs and object name, in a fixed order. */
 export function toRules(calls: readonly CallAccess[]): Rule[] {
   const rules = new Map<string, Rule>();
   const nameOf = ({ type, subresource }: CallAccess): string => [type.plural, subresource].filter(Boolean).join('/');
-  const keyOf = (call: CallAccess): string => `${call.type.group} ${nameOf(call)}`;
+  const keyOf = (call: CallAccess): string => [call.type.group, nameOf(call), call.resourceName ?? []].flat().join(' ');
   for (const call of calls.toSorted((a, b) => compareText(keyOf(a), keyOf(b)))) {
     const verbs = [...new Set(calls.flatMap((other) => (keyOf(other) === keyOf(call) ? other.verbs : [])))].sort();
-    const key = [call.type.group, ...verbs].join(' ');
+    const key = [call.type.group, call.resourceName, ...verbs].join(' ');
     const resources = new Set(rules.get(key)?.resources).add(nameOf(call));
-    rules.set(key, { apiGroups: [call.type.group], resources: [...resources], verbs });
+    const named = call.resourceName === undefined ? {} : { resourceNames: [call.resourceName] };
+    rules.set(key, { apiGroups: [call.type.group], resources: [...resources], ...named, verbs });
   }
   return [...rules.values()];
 }
