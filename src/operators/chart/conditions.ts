@@ -14,7 +14,7 @@ export const CHART_CONDITIONS = {
     Healthy: { meaning: "The release's objects are ready." },
     WorkloadNotReady: { meaning: 'The objects that are named are not ready.', remedy: 'Describe them.' },
     InstallError: {
-      meaning: 'Helm could not install the release, and nothing is installed.',
+      meaning: 'Helm could not install the release, or could not take over one that had failed.',
       remedy: 'Read `ReleaseFailed`. Change the spec, unless it says that it is tried again.',
     },
     UpgradeError: {
@@ -25,6 +25,11 @@ export const CHART_CONDITIONS = {
     ReleaseNameTaken: {
       meaning: 'A release of this name was made for something else.',
       remedy: 'Uninstall it, or use another name.',
+    },
+    OutsideNamespace: {
+      meaning:
+        'The stored release holds objects outside its namespace. It keeps running, and nothing is applied to it.',
+      remedy: 'Move it to a cluster-scoped kind, or have an administrator upgrade or uninstall it with Helm.',
     },
     ReconcileError: {
       meaning: 'Something else failed, and is tried again.',

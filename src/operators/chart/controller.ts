@@ -1,15 +1,18 @@
 import type { JsonObject } from '../../core/json';
+import { displayName } from '../../core/objects';
 import { storeKey } from '../../kube/store';
 import { type Controller, defineController } from '../../runtime/controller';
-import { after, done, type Outcome, stalled } from '../../runtime/pass/outcome';
+import { after, done, type Outcome, retry, stalled } from '../../runtime/pass/outcome';
 import type { Pass } from '../../runtime/pass/pass';
-import { childrenOf } from './children';
-import { Helm } from './helm';
+import { ensureAccount, isNamespaceTerminating } from './release/account';
+import { childrenOf, findOutside } from './children';
+import { type Job, jobOf } from './release/job';
 import { type ChartResource, declarationOf, type KindPlan, MAX_RELEASE_NAME } from './plan';
-import { dropPending, type History, readHistory, type Release } from './releases';
+import { dropPending, type History, isManaged, readHistory, type Release } from './release/releases';
 import { refuse, reportHealth, reportRelease } from './report';
-import { isCurrent, isForeign, type Job, rollOut, rollBackUnfinished, currentFailure } from './rollout';
-import { DriftCorrection } from './drift-correction';
+import { isCurrent, isForeign, rollOut, currentFailure } from './release/rollout';
+import { rollBackUnfinished } from './release/recovery';
+import { DriftCorrection } from './release/drift-correction';
 import { valuesOf } from './values';
 
 /** The Operator SDK's name, so that its resources are taken over. */
@@ -21,29 +24,35 @@ const CONCURRENCY = 3;
 export function chartController(plan: KindPlan, env: NodeJS.ProcessEnv): Controller<ChartResource> {
   const corrections = new Map<string, DriftCorrection>();
 
-  const jobOf = (pass: Pass<ChartResource>): Job => {
-    const { name, namespace = '' } = pass.object.metadata;
-    return {
-      pass,
-      plan,
-      env,
-      helm: new Helm(plan.chart, { name, namespace, connection: pass.client.connection, signal: pass.signal }),
-    };
+  const correctDrift = ({ pass, key, client }: Job, { manifest }: Release): Promise<string[]> => {
+    const id = storeKey(pass.object.metadata);
+    if (corrections.get(id)?.manifest !== manifest)
+      corrections.set(id, new DriftCorrection(plan, manifest, childrenOf(plan, key, manifest)));
+    return corrections.get(id)!.run(pass, client);
   };
 
-  const correctDrift = (pass: Pass<ChartResource>, { manifest }: Release): Promise<string[]> => {
-    const key = storeKey(pass.object.metadata);
-    if (corrections.get(key)?.manifest !== manifest)
-      corrections.set(key, new DriftCorrection(plan, manifest, childrenOf(plan, pass.object, manifest)));
-    return corrections.get(key)!.run(pass);
+  /** Reports a stored revision that the account could handle only in part, and returns the message. */
+  const refuseOutside = ({ pass, key }: Job, release: Release | undefined): string | undefined => {
+    // A manifest that is being corrected has passed this check already.
+    if (!release || corrections.get(storeKey(pass.object.metadata))?.manifest === release.manifest) return undefined;
+    const outside = findOutside(plan, key, release.manifest);
+    const remedy = 'Move it to a cluster-scoped kind, or have an administrator upgrade or uninstall it with Helm.';
+    return (
+      outside &&
+      refuse(
+        pass,
+        'OutsideNamespace',
+        `The release holds ${displayName(outside)}, outside ${key.namespace}, so it is left as it is. ${remedy}`,
+      )
+    );
   };
 
   async function reconcile(pass: Pass<ChartResource>): Promise<Outcome> {
-    const job = jobOf(pass);
+    const job = jobOf(pass, plan, env);
     pass.setStatus({ observedGeneration: pass.object.metadata.generation });
     if (!isReleaseName(pass))
       return stalled(refuse(pass, 'NameTooLong', `Use a name of at most ${MAX_RELEASE_NAME} characters.`));
-    const history = await readHistory(pass.client, pass.object);
+    const history = await readHistory(pass.client, job.key);
     if (history.last && isForeign(history.last, plan)) {
       refuse(
         pass,
@@ -52,12 +61,14 @@ export function chartController(plan: KindPlan, env: NodeJS.ProcessEnv): Control
       );
       return after(POLL_MS);
     }
+    if (refuseOutside(job, history.deployed ?? history.superseded ?? history.last)) return after(POLL_MS);
 
+    await ensureAccount(job);
     const values = valuesOf(pass.object.spec, plan.overrides, env);
     const release = await converge(job, history, values);
 
     reportRelease(pass, release);
-    const unhealthy = release ? await correctDrift(pass, release) : [];
+    const unhealthy = release ? await correctDrift(job, release) : [];
     if (isCurrent(release, plan, values)) reportHealth(pass, unhealthy);
 
     const period = plan.periodMs ?? (plan.watchChildren ? Infinity : POLL_MS);
@@ -65,9 +76,21 @@ export function chartController(plan: KindPlan, env: NodeJS.ProcessEnv): Control
     return next === Infinity ? done : after(next);
   }
 
-  async function cleanup(pass: Pass<ChartResource>): Promise<void> {
-    const { last } = isReleaseName(pass) ? await readHistory(pass.client, pass.object) : {};
-    if (last && !isForeign(last, plan)) await jobOf(pass).helm.uninstall();
+  async function cleanup(pass: Pass<ChartResource>): Promise<Outcome> {
+    const job = jobOf(pass, plan, env);
+    const history = isReleaseName(pass) ? await readHistory(pass.client, job.key) : {};
+    if (!history.last || isForeign(history.last, plan) || !isManaged(history)) return done;
+    const refusal = refuseOutside(job, history.last);
+    if (refusal) return retry(refusal);
+    try {
+      await ensureAccount(job);
+    } catch (error) {
+      // The account has gone with its namespace, and so will every object of the release.
+      if (isNamespaceTerminating(error)) return done;
+      throw error;
+    }
+    await job.helm.uninstall();
+    return done;
   }
 
   return defineController(declarationOf(plan), {
@@ -85,7 +108,7 @@ async function converge(job: Job, history: History, values: JsonObject): Promise
   // A rollback can also fail permanently, and must not block a corrected spec.
   const isStuck = history.deployed && ['failed', 'pending-rollback'].includes(history.last!.labels.status!);
   if (isDue && isStuck && job.pass.status.lastFailure) {
-    await dropPending(job.pass.client, job.pass.object);
+    await dropPending(job.pass.client, job.key);
     return rollOut(job, values, history.deployed);
   }
   const release = await rollBackUnfinished(job, history);

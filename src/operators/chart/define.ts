@@ -49,7 +49,13 @@ export function defineChartOperator({ name, watches, ...rest }: ChartOperatorPro
 function planKind(watch: Watch, chart: ChartFolder): KindPlan {
   const { group, version, kind, plural = pluralOf(kind) } = watch;
   return {
-    type: resourceType<ChartResource>(`${group}/${version}`, kind, plural),
+    type: resourceType<ChartResource>(
+      `${group}/${version}`,
+      kind,
+      plural,
+      watch.clusterScoped ? 'Cluster' : 'Namespaced',
+    ),
+    releaseNamespace: watch.releaseNamespace,
     chart: chart.pack(),
     overrides: watch.overrideValues ?? {},
     labelSelector: selectorText(watch.selector ?? {}) || undefined,

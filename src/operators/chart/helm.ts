@@ -19,7 +19,8 @@ export class HelmError extends UserError {
   override name = 'HelmError';
 
   get lasting(): boolean {
-    return PERMANENT_ERRORS.test(this.message);
+    // A right that is missing may be granted later.
+    return PERMANENT_ERRORS.test(this.message) && !this.message.includes('is forbidden: User');
   }
 }
 
@@ -41,6 +42,8 @@ export interface Target {
   readonly name: string;
   readonly namespace: string;
   readonly connection: Connection;
+  /** The user that Helm impersonates. Without one, it has the operator's own rights. */
+  readonly user?: string;
   readonly signal: AbortSignal;
 }
 
@@ -51,7 +54,7 @@ export interface Rendered {
 
 let majorVersion: string | undefined;
 
-/** The real Helm, acting on one release with the operator's own credentials. */
+/** The real Helm, acting on one release. */
 export class Helm {
   constructor(
     private readonly chart: PackedChart,
@@ -84,7 +87,8 @@ export class Helm {
   }
 
   async uninstall(): Promise<void> {
-    await this.run(['uninstall', this.target.name, '--ignore-not-found']);
+    // With --ignore-not-found, Helm 3 would also report success when it may not read the release.
+    await this.run(['uninstall', this.target.name]);
   }
 
   private upgrade(values: JsonObject, flags: string[]): Promise<string> {
@@ -104,17 +108,20 @@ export class Helm {
     return this.run([...args, ...flags], { ...Object.fromEntries(files), 'values.json': yamlSafeJson(values) });
   }
 
-  /** Helm 4 applies on the server, where a field that was edited by hand is a conflict. Helm 3 just overwrites it. */
+  /**
+   * Helm 4 applies on the server, where a field that was edited by hand is a conflict. Helm 3 just overwrites it. For a
+   * release that Helm 3 made, Helm 4 must be told to apply on the server, or it refuses to force conflicts.
+   */
   private async forcing(): Promise<string[]> {
     majorVersion ??= (await promisify(execFile)('helm', ['version', '--short'])).stdout.slice(0, 2);
-    return majorVersion === 'v3' ? [] : ['--force-conflicts'];
+    return majorVersion === 'v3' ? [] : ['--server-side=true', '--force-conflicts'];
   }
 
   private async run(args: string[], files: Record<string, string | Buffer> = {}): Promise<string> {
-    const { namespace, connection, signal } = this.target;
+    const { namespace, connection, user, signal } = this.target;
     const cwd = mkdtempSync(join(tmpdir(), 'helm-'));
     try {
-      for (const [path, content] of Object.entries({ ...files, kubeconfig: await kubeconfigOf(connection) })) {
+      for (const [path, content] of Object.entries({ ...files, kubeconfig: await kubeconfigOf(connection, user) })) {
         mkdirSync(dirname(join(cwd, path)), { recursive: true });
         writeFileSync(join(cwd, path), content, { mode: 0o600 });
       }
@@ -129,7 +136,7 @@ export class Helm {
   }
 }
 
-async function kubeconfigOf(connection: Connection): Promise<string> {
+async function kubeconfigOf(connection: Connection, user?: string): Promise<string> {
   const { url, ca, insecure, serverName, token, cert, key, headers } = {
     ...connection,
     ...(await connection.credentials?.()),
@@ -150,7 +157,7 @@ async function kubeconfigOf(connection: Connection): Promise<string> {
         name: 'own',
         user: {
           token,
-          as: headers?.['Impersonate-User'],
+          as: user ?? headers?.['Impersonate-User'],
           'client-certificate-data': base64(cert),
           'client-key-data': base64(key),
         },

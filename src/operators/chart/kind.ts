@@ -7,7 +7,7 @@ import { commonStatus } from '../../definition/core-schemas';
 import { defineKind, type Kind } from '../../definition/kind';
 import { dateTime, fromOpenApi, int32, int64 } from '../../definition/schema';
 import type { ChartFolder } from './chart-folder';
-import { type KindPlan, MAX_RELEASE_NAME } from './plan';
+import { type KindPlan, MAX_RELEASE_NAME, releaseKeyOf } from './plan';
 import { valuesOf } from './values';
 import { specSchema } from './values-schema';
 
@@ -34,7 +34,8 @@ const status = z.object({
     .describe('An install or upgrade that has not gone through yet.'),
 });
 
-export function chartKind(chart: ChartFolder, { type, overrides }: KindPlan, example: JsonObject): Kind {
+export function chartKind(chart: ChartFolder, plan: KindPlan, example: JsonObject): Kind {
+  const { type, overrides } = plan;
   const description = `The values of chart ${chart.name}. Those left out are the chart's own.`;
   return defineKind({
     type,
@@ -60,10 +61,11 @@ export function chartKind(chart: ChartFolder, { type, overrides }: KindPlan, exa
         : [],
     // Helm applies the objects, with random and looked-up values that no dry run from outside could repeat.
     forecast: () => ({ objects: [] }),
-    render({ spec, metadata }) {
+    render(resource) {
+      const key = releaseKeyOf(plan, resource);
       // The operator's variables are not known here, so each is shown by its name.
-      const values = valuesOf(spec, overrides, new Proxy({}, { get: (_, name) => `\${${String(name)}}` }));
-      const [first, second] = [chart.render(values, metadata), chart.render(values, metadata)];
+      const values = valuesOf(resource.spec, overrides, new Proxy({}, { get: (_, name) => `\${${String(name)}}` }));
+      const [first, second] = [chart.render(values, key), chart.render(values, key)];
       return first.map((object, index) => withoutSecrets(stablePart(object, second[index]) as AnyObject));
     },
   });

@@ -1,6 +1,6 @@
 import type { Pass } from '../../runtime/pass/pass';
 import type { ChartResource } from './plan';
-import type { Release } from './releases';
+import type { Release } from './release/releases';
 import type { ChartReason } from './conditions';
 
 export function refuse(pass: Pass<ChartResource>, reason: ChartReason, message: string): string {
@@ -27,7 +27,7 @@ export function reportRelease(pass: Pass<ChartResource>, release: Release | unde
           type: 'Deployed',
           status: false,
           reason: 'InstallError',
-          message: 'Nothing is installed; see ReleaseFailed.',
+          message: 'No revision is deployed; see ReleaseFailed.',
         },
   );
 }

@@ -19,15 +19,14 @@ const SWITCH = /^(enabled?|create)$/;
 /** Finds the rights that a chart needs, by rendering it with its own values and with its features switched on. */
 export function survey(
   chart: ChartFolder,
-  { resources, exampleValues }: Watch,
-): Pick<KindPlan, 'children' | 'granted'> {
+  { resources, exampleValues, clusterScoped }: Watch,
+): Pick<KindPlan, 'children' | 'refused' | 'granted'> {
   const objects = everythingRendered(chart, exampleValues);
-  // Cluster-scoped kinds are allowed only if watches.yaml lists them.
-  const found = objects.map(typeOf).filter(({ namespaced }) => namespaced);
-  const types = new Map([...found, ...resources.map(typeOf)].map((type) => [`${type.group}/${type.kind}`, type]));
-  const children = [...types.values()];
+  const types = new Map([...objects, ...resources].map(typeOf).map((type) => [`${type.group}/${type.kind}`, type]));
+  const children = [...types.values()].filter(({ namespaced }) => namespaced || clusterScoped);
+  const refused = [...types.values()].filter((type) => !children.includes(type));
 
-  const grantsOf = (role: ResourceType, scope?: 'cluster'): CallAccess[] =>
+  const grantsOf = (role: ResourceType): CallAccess[] =>
     objects
       .filter((object): boolean => isOfType(object, role) && children.some(({ kind }) => kind === role.kind))
       .flatMap(({ rules }) => (rules ?? []) as PolicyRule[])
@@ -36,11 +35,10 @@ export function survey(
           resources.map((plural) => ({
             type: resourceType(group ? `${group}/v1` : 'v1', plural, plural),
             verbs: verbs as Verb[],
-            scope,
           })),
         ),
       );
-  return { children, granted: [...grantsOf(builtinTypes.ROLE), ...grantsOf(builtinTypes.CLUSTER_ROLE, 'cluster')] };
+  return { children, refused, granted: [builtinTypes.ROLE, builtinTypes.CLUSTER_ROLE].flatMap(grantsOf) };
 }
 
 function typeOf({ apiVersion, kind, plural, clusterScoped }: Watch['resources'][number] | AnyObject): ResourceType {

@@ -1,4 +1,15 @@
-import { CONFIG_MAP, DEPLOYMENT, SECRET, SERVICE } from '../../../src/core/builtin-types';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import {
+  CLUSTER_ROLE,
+  CONFIG_MAP,
+  DEPLOYMENT,
+  NAMESPACE,
+  PERSISTENT_VOLUME_CLAIM,
+  ROLE,
+  ROLE_BINDING,
+  SECRET,
+  SERVICE,
+} from '../../../src/core/builtin-types';
 import type { ResourceType } from '../../../src/core/objects';
 import { PRUNE_GUARD } from '../../../src/kube/ssa/prune-guard';
 import { ControlPlane } from '../../../src/testing/control-plane';
@@ -24,6 +35,33 @@ kind: Secret
 metadata: {name: Not_A_Name, annotations: {helm.sh/hook: pre-rollback}}
 {{ end }}`;
 
+/** As in Bitnami's charts, an upgrade fails unless it can look up the password that the install generated. */
+const DATABASE = `{{ if .Values.database }}
+{{ $stored := lookup "v1" "Secret" .Release.Namespace (print .Release.Name "-login") }}
+{{ if and .Release.IsUpgrade (not $stored) }}{{ fail "PASSWORDS ERROR" }}{{ end }}
+apiVersion: v1
+kind: Secret
+metadata: {name: {{ .Release.Name }}-login}
+data:
+  password: {{ dig "data" "password" (randAlphaNum 16 | b64enc) $stored }}
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: {{ .Release.Name }}-data}
+spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+{{ end }}`;
+
+const TEMPLATED = `{{ if .Values.templated }}
+apiVersion: v1
+kind: Secret
+metadata: {name: {{ .Release.Name }}-templated, annotations: {helm.sh/hook: "post-install,post-upgrade"}}
+stringData:
+  text: {{ tpl .Values.templated . | quote }}
+{{ end }}`;
+
+const RESOURCES =
+  'resources: [{apiVersion: v1, kind: PersistentVolumeClaim}, {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole}]';
+
 let plane: ControlPlane;
 beforeAll(async () => void (plane = await ControlPlane.start()));
 afterAll(() => plane.stop());
@@ -32,18 +70,27 @@ for (const helm of ['helm3', 'helm4'] as const) {
   describeWith([helm], `an operator from a chart, with ${helm}`, () => {
     let [namespace, folder] = ['', ''];
     let type: ResourceType<any>;
+    let clusterType: ResourceType<any>;
     let operator: RunningOperator;
     let start: (tag: string) => Promise<RunningOperator>;
 
     beforeAll(async () => {
-      const project = nginxOperator(helm, `${WATCH.replace('charts', helm)}, overrideValues: {image.tag: $TAG}}`, {
+      namespace = await plane.namespace();
+      const watch = `${WATCH.replace('charts', helm)}, ${RESOURCES}`;
+      const watches = [
+        `${watch}, overrideValues: {image.tag: $TAG}}`,
+        `${watch.replace('Nginx', 'ClusterNginx')}, clusterScoped: true, releaseNamespace: ${namespace}}`,
+      ];
+      const project = nginxOperator(helm, watches.join('\n'), {
         'values.schema.json': VALUES_SCHEMA,
         'templates/check.yaml':
           '{{ if eq .Values.image.tag (.Values.badTag | default "none") }}{{ fail "bad tag" }}{{ end }}',
         'templates/hook.yaml': FAILING_ROLLBACK,
+        'templates/database.yaml': DATABASE,
+        'templates/templated.yaml': TEMPLATED,
       });
       const definition = project.define();
-      [folder, type, namespace] = [project.folder, definition.kinds[0]!.type, await plane.namespace()];
+      [folder, type, clusterType] = [project.folder, definition.kinds[0]!.type, definition.kinds[1]!.type];
       start = (TAG) => runOperator(plane, definition, { namespace, env: { TAG, PATH: process.env.PATH! } });
       operator = await start('1.27');
     });
@@ -57,13 +104,36 @@ for (const helm of ['helm3', 'helm4'] as const) {
     const history = async (name: string) =>
       JSON.parse(await helmCli('history', name, '-o', 'json')).map(({ status }: any) => status);
     const deployment = (): Promise<any> => plane.client.get(DEPLOYMENT, ref('web-nginx'));
-    const reaches = (name: string, reason: string) =>
+    const reaches = (name: string, reason: string, where: object = {}, kind = type) =>
       eventually(async () => {
-        const { metadata, status } = await plane.client.get(type, ref(name));
+        const { metadata, status } = await plane.client.get(kind, { ...ref(name), ...where });
         const ready = status?.conditions?.find(({ type }: any) => type === 'Ready');
         expect(ready).toEqual({ ...ready, reason, observedGeneration: metadata.generation });
         return { ...status, message: ready.message };
       });
+    const remove = async (name: string, kind = type) => {
+      await plane.client.delete(kind, ref(name));
+      await eventually(async () => expect(await plane.client.find(kind, ref(name))).toBeUndefined());
+    };
+    /** The claim and password of a release with `database`. */
+    const dataOf = async (name: string) => {
+      const { uid, deletionTimestamp } = (await plane.client.get(PERSISTENT_VOLUME_CLAIM, ref(`${name}-data`)))
+        .metadata;
+      expect(deletionTimestamp).toBeUndefined();
+      return { uid, login: (await plane.client.get(SECRET, ref(`${name}-login`))).data };
+    };
+    /** No pod becomes ready here, so this times out. It applies on the client, as Helm 3 does. */
+    const timeOut = (...args: string[]) =>
+      expect(
+        helmCli(
+          ...args,
+          `${folder}/nginx`,
+          '--set=database=true',
+          '--wait',
+          '--timeout=1s',
+          ...(helm === 'helm4' ? ['--server-side=false'] : []),
+        ),
+      ).rejects.toThrow(/deadline|timed out|not ready/);
 
     test('installs, reports health, upgrades, repairs drift, rolls back, stays silent and uninstalls', async () => {
       await put('web', { replicaCount: 2, image: { tag: 'ignored' } });
@@ -119,8 +189,8 @@ for (const helm of ['helm3', 'helm4'] as const) {
     test('refuses values that reach outside the namespace or beyond its kinds, and installs nothing', async () => {
       await put('far', { secretNamespace: 'default' });
       await put('odd', { extra: { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'odd' } } });
-      expect((await reaches('far', 'InstallError')).message).toContain(
-        `Secret default/far-password, outside ${namespace}`,
+      expect((await reaches('far', 'InstallError')).message).toMatch(
+        new RegExp(`far-password.*outside ${namespace}`, 's'),
       );
       expect((await reaches('odd', 'InstallError')).message).toMatch(/ConfigMap|configmaps/);
       expect(await plane.client.find(DEPLOYMENT, ref('far-nginx'))).toBeUndefined();
@@ -174,6 +244,172 @@ for (const helm of ['helm3', 'helm4'] as const) {
       await operator.stop();
       operator = await start('1.28');
       await reaches('tag', 'WorkloadNotReady');
+    });
+
+    test('takes over an install that timed out, and its generated password survives each change', async () => {
+      await timeOut('install', 'slow');
+      const data = await dataOf('slow');
+
+      // Giving up on a take-over that failed leaves the release.
+      await put('slow', { database: true, service: { type: 'Nonsense' } });
+      await reaches('slow', 'InstallError');
+      await remove('slow');
+      expect(await history('slow')).toEqual(['failed', 'failed']);
+
+      await put('slow', { database: true });
+      await reaches('slow', 'WorkloadNotReady');
+      await put('slow', { database: true, replicaCount: 2 });
+      expect((await reaches('slow', 'WorkloadNotReady')).deployedRelease.revision).toBe(4);
+      expect(await dataOf('slow')).toEqual(data);
+    });
+
+    test('a take-over keeps the claim of an upgrade that timed out, even if it has to roll back', async () => {
+      await helmCli('install', 'grown', `${folder}/nginx`);
+      // Without a login to look up, the chart refuses the upgrade.
+      await plane.client.apply(SECRET, {
+        apiVersion: 'v1',
+        kind: 'Secret',
+        metadata: {
+          ...ref('grown-login'),
+          labels: { 'app.kubernetes.io/managed-by': 'Helm' },
+          annotations: { 'meta.helm.sh/release-name': 'grown', 'meta.helm.sh/release-namespace': namespace },
+        },
+      });
+      await timeOut('upgrade', 'grown');
+      const data = await dataOf('grown');
+      await put('grown', { database: true, service: { type: 'Nonsense' } });
+      await eventually(async () =>
+        expect(await history('grown')).toEqual(['superseded', 'failed', 'failed', 'deployed']),
+      );
+      expect(await dataOf('grown')).toEqual(data);
+    });
+
+    test('its own failed install is removed, except for the claim and its password', async () => {
+      await put('own', { database: true, service: { type: 'Nonsense' } });
+      await reaches('own', 'InstallError');
+      await eventually(async () =>
+        expect(await plane.client.find(SECRET, ref('sh.helm.release.v1.own.v1'))).toBeUndefined(),
+      );
+      expect(await plane.client.find(DEPLOYMENT, ref('own-nginx'))).toBeUndefined();
+      const data = await dataOf('own');
+      await put('own', { database: true });
+      expect((await reaches('own', 'WorkloadNotReady')).deployedRelease.revision).toBe(1);
+      expect(await dataOf('own')).toEqual(data);
+    });
+
+    test("a namespace's editor reaches no other through tpl or the release Secret, and the namespace can be deleted", async () => {
+      const [home, other] = [await plane.namespace(), await plane.namespace()];
+      const at = (name: string) => ({ name, namespace: home });
+      const secret = (metadata: object) => ({
+        apiVersion: 'v1',
+        kind: 'Secret',
+        metadata,
+        stringData: { key: 'hidden' },
+      });
+      const rules = [{ apiGroups: ['', type.group], resources: ['secrets', type.plural], verbs: ['*'] }];
+      await plane.apply([
+        secret(at('login')),
+        secret({ name: 'login', namespace: other }),
+        { apiVersion: ROLE.apiVersion, kind: 'Role', metadata: at('editor'), rules },
+        {
+          apiVersion: ROLE.apiVersion,
+          kind: 'RoleBinding',
+          metadata: at('editor'),
+          roleRef: { kind: 'Role', name: 'editor' },
+          subjects: [{ kind: 'User', name: 'editor' }],
+        },
+      ] as any);
+      const editor = plane.client.impersonate('editor');
+      const lookUp = (where: string) => {
+        const spec = { templated: `{{ (lookup "v1" "Secret" "${where}" "login").data.key | b64dec }}` };
+        return editor.apply(type, { apiVersion: type.apiVersion, kind: type.kind, metadata: at('app'), spec });
+      };
+      const denied = new RegExp(`User "system:serviceaccount:${home}:helm.nginxes.${type.group}" cannot .* "${other}"`);
+
+      await eventually(() => lookUp(other));
+      const { message, lastFailure } = await reaches('app', 'InstallError', at('app'));
+      expect(message).toMatch(denied);
+      expect(lastFailure).not.toHaveProperty('retryAt');
+      expect(await editor.find(SECRET, at('app-templated'))).toBeUndefined();
+      await lookUp(home);
+      await reaches('app', 'WorkloadNotReady', at('app'));
+      expect((await editor.get(SECRET, at('app-templated'))).data).toEqual({ text: btoa('hidden') });
+
+      const record = await editor.get(SECRET, at('sh.helm.release.v1.app.v1'));
+      const release = JSON.parse(gunzipSync(Buffer.from(atob(record.data!.release!), 'base64')).toString());
+      const store = async (version: number, status: string, changes: object) => {
+        const content = JSON.stringify({ ...release, version, info: { ...release.info, status }, ...changes });
+        await editor.apply(SECRET, {
+          ...record,
+          metadata: {
+            ...at(`sh.helm.release.v1.app.v${version}`),
+            labels: { ...record.metadata.labels, version: `${version}`, status },
+          },
+          data: { release: btoa(gzipSync(content).toString('base64')) },
+        });
+        await editor.patch(type, at('app'), { metadata: { labels: { wake: `${version}` } } });
+      };
+      const planted = { name: 'planted', namespace: other };
+      const manifest = JSON.stringify(secret(planted));
+      await store(1, 'deployed', { manifest: `${release.manifest}\n---\n${manifest}` });
+      expect((await reaches('app', 'OutsideNamespace', at('app'))).message).toContain(`Secret ${other}/planted`);
+
+      // The operator does not read a stored hook, so only the account's rights stop this one.
+      await store(2, 'failed', {});
+      await store(1, 'deployed', {
+        hooks: [{ name: 'planted', kind: 'Secret', path: 'planted', manifest, events: ['pre-rollback'] }],
+      });
+      await eventually(async () => expect((await reaches('app', 'ReconcileError', at('app'))).message).toMatch(denied));
+      expect(await plane.client.find(SECRET, planted)).toBeUndefined();
+
+      await plane.client.delete(NAMESPACE, { name: home });
+      await eventually(async () => expect(await plane.client.find(NAMESPACE, { name: home })).toBeUndefined());
+    });
+
+    test('lets go of a resource whose account has gone with its namespace, while the release is still stored', async () => {
+      const home = await plane.namespace();
+      const at = (name: string) => ({ name, namespace: home });
+      await plane.client.apply(type, { apiVersion: type.apiVersion, kind: type.kind, metadata: at('app'), spec: {} });
+      await reaches('app', 'WorkloadNotReady', at('app'));
+      const hold = (finalizers: string[]) =>
+        plane.client.patch(SECRET, at('sh.helm.release.v1.app.v1'), { metadata: { finalizers } });
+      await hold(['example.com/hold']);
+      await operator.stop();
+      await plane.client.delete(NAMESPACE, { name: home });
+      await eventually(async () => expect(await plane.client.list(ROLE_BINDING, { namespace: home })).toEqual([]));
+      await operator.restart();
+      await eventually(async () => expect(await plane.client.find(type, at('app'))).toBeUndefined());
+      await hold([]);
+    });
+
+    test('a running release with a cluster-scoped object is left as it is, until a cluster-scoped kind takes it', async () => {
+      const role = { name: `${helm}-wide` };
+      const extra = { apiVersion: CLUSTER_ROLE.apiVersion, kind: 'ClusterRole', metadata: role };
+      await helmCli(
+        'install',
+        'wide',
+        `${folder}/nginx`,
+        `--set-json=extra=${JSON.stringify(extra)}`,
+        '--labels=keelson.dev/kind=Nginx',
+      );
+      const { uid } = (await plane.client.get(CLUSTER_ROLE, role)).metadata;
+      await put('wide', { extra, replicaCount: 2 });
+      expect((await reaches('wide', 'OutsideNamespace')).message).toContain(`ClusterRole ${role.name}`);
+      expect(await history('wide')).toEqual(['deployed']);
+
+      await plane.client.patch(SECRET, ref('sh.helm.release.v1.wide.v1'), {
+        metadata: { labels: { 'keelson.dev/kind': clusterType.kind } },
+      });
+      await remove('wide');
+      const { apiVersion, kind } = clusterType;
+      await plane.client.apply(clusterType, { apiVersion, kind, metadata: { name: 'wide' }, spec: { extra } });
+      expect((await reaches('wide', 'WorkloadNotReady', {}, clusterType)).deployedRelease.revision).toBe(2);
+      expect((await plane.client.get(CLUSTER_ROLE, role)).metadata.uid).toBe(uid);
+
+      await plane.client.delete(CLUSTER_ROLE, role);
+      await eventually(() => plane.client.get(CLUSTER_ROLE, role));
+      await remove('wide', clusterType);
+      expect(await plane.client.find(CLUSTER_ROLE, role)).toBeUndefined();
     });
   });
 }

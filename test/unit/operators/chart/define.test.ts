@@ -18,18 +18,44 @@ describeWith(['helm4'], 'an operator from a chart', () => {
 
   test('gets rights to what the chart renders, features that are off included, and nothing cluster-wide unasked', () => {
     const { watched, cluster } = permissionsOf(nginxOperator('helm4', undefined, roles).define(), true);
-    expect(resourcesOf(watched)).toEqual([
+    expect(resourcesOf(watched.filter(({ resourceNames }) => !resourceNames))).toEqual([
       ...['deployments', 'events', 'horizontalpodautoscalers', 'httproutes', 'ingresses', 'nginxes'],
       ...['nginxes/finalizers', 'nginxes/status'],
       ...['pods/log', 'roles', 'secrets', 'serviceaccounts', 'services'],
     ]);
     expect(cluster).toEqual([]);
+  });
 
+  test('may make and impersonate one account, and gets no cluster rights for a namespaced kind that asks', () => {
     const asking = `${WATCH}, resources: [{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole}]}`;
-    expect(resourcesOf(permissionsOf(nginxOperator('helm4', asking, roles).define(), true).cluster)).toEqual([
-      'clusterroles',
-      'nodes',
+    const { watched, cluster } = permissionsOf(nginxOperator('helm4', asking, roles).define(), true);
+    const resourceNames = ['helm.nginxes.charts.example.com'];
+    expect(watched.filter((rule) => rule.resourceNames || rule.verbs.includes('impersonate'))).toEqual([
+      {
+        apiGroups: [''],
+        resources: ['serviceaccounts'],
+        resourceNames,
+        verbs: ['create', 'get', 'impersonate', 'patch'],
+      },
+      {
+        apiGroups: ['rbac.authorization.k8s.io'],
+        resources: ['rolebindings', 'roles'],
+        resourceNames,
+        verbs: ['create', 'get', 'patch'],
+      },
     ]);
+    expect(cluster).toEqual([]);
+  });
+
+  test('a cluster-scoped kind gets cluster rights and no account, and renders into its namespace', () => {
+    const operator = nginxOperator('helm4', `${WATCH}, clusterScoped: true, releaseNamespace: edge}`, roles).define();
+    const { watched, cluster } = permissionsOf(operator, true);
+    expect(resourcesOf(cluster)).toEqual(expect.arrayContaining(['clusterroles', 'nodes', 'secrets', 'deployments']));
+    expect(cluster.filter(({ resourceNames }) => resourceNames)).toEqual([]);
+    expect(resourcesOf(watched)).toEqual(['events']);
+    const [kind] = operator.kinds;
+    expect(kind!.type.namespaced).toBe(false);
+    expect(kind!.render!(nginx({}), []).find(({ kind }) => kind === 'Secret')!.metadata.namespace).toBe('edge');
   });
 
   test('takes its schema from values.schema.json, requiring nothing that the chart supplies', () => {

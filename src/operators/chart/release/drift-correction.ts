@@ -1,11 +1,12 @@
-import { applyIfDrifted } from '../../kube/ssa/apply';
-import { removesItself } from '../../kube/ssa/drift';
-import { healthOf, READY, type Verdict, waiting } from '../../core/health';
-import { displayName, identityOf, type KubeObject } from '../../core/objects';
-import { pruneGuardPatch } from '../../kube/ssa/prune-guard';
-import type { Pass } from '../../runtime/pass/pass';
-import type { Child } from './children';
-import type { KindPlan } from './plan';
+import { applyIfDrifted } from '../../../kube/ssa/apply';
+import { removesItself } from '../../../kube/ssa/drift';
+import { healthOf, READY, type Verdict, waiting } from '../../../core/health';
+import { displayName, identityOf, type KubeObject } from '../../../core/objects';
+import { pruneGuardPatch } from '../../../kube/ssa/prune-guard';
+import type { KubeClient } from '../../../kube/client';
+import type { Pass } from '../../../runtime/pass/pass';
+import { type Child, writtenType } from '../children';
+import type { KindPlan } from '../plan';
 
 /** Helm's own field manager, so that its next upgrade finds no conflict. */
 const HELM_MANAGER = 'helm';
@@ -22,25 +23,24 @@ export class DriftCorrection {
     private readonly children: readonly Child[],
   ) {}
 
-  /** Repairs what has drifted, and returns a line for each child that is not healthy. */
-  async run(pass: Pass): Promise<string[]> {
-    const verdicts = await Promise.all(this.children.map((child) => this.correct(pass, child)));
+  /** Repairs what has drifted through the release's client, and returns a line for each child that is not healthy. */
+  async run(pass: Pass, client: KubeClient): Promise<string[]> {
+    const verdicts = await Promise.all(this.children.map((child) => this.correct(pass, client, child)));
     return verdicts.flatMap((verdict, index) =>
       verdict.state === 'ready' ? [] : `${displayName(this.children[index]!.object)}: ${verdict.cause}`,
     );
   }
 
-  private async correct(pass: Pass, { type, object }: Child): Promise<Verdict> {
+  private async correct(pass: Pass, client: KubeClient, { type, object }: Child): Promise<Verdict> {
     const cached = this.plan.watchChildren ? pass.get(type, object) : undefined;
     if (cached && this.verified.get(identityOf(object)) === stateOf(cached)) return healthOf(cached);
 
-    // The chart may write the kind at another version than the one that is watched.
-    const written = { ...type, apiVersion: object.apiVersion };
-    const live = await pass.client.find(written, object);
+    const written = writtenType({ type, object });
+    const live = await client.find(written, object);
     if (live?.metadata.deletionTimestamp) return waiting('it is being deleted');
     if (!live && removesItself(object)) return READY;
 
-    const target = { client: pass.client, type: written, fieldManager: HELM_MANAGER };
+    const target = { client, type: written, fieldManager: HELM_MANAGER };
     const { action, object: stored, fields } = await applyIfDrifted(target, object, live);
     if (action !== 'unchanged') {
       const drift = fields?.join(', ') ?? 'it was deleted';
@@ -48,7 +48,7 @@ export class DriftCorrection {
     }
     // Under the operator's own manager, so that Helm's next upgrade leaves it.
     const guard = pruneGuardPatch(stored);
-    this.verified.set(identityOf(object), stateOf(guard ? await pass.client.patch(written, stored, guard) : stored));
+    this.verified.set(identityOf(object), stateOf(guard ? await client.patch(written, stored, guard) : stored));
     return healthOf(stored);
   }
 }

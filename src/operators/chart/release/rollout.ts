@@ -1,25 +1,19 @@
 import { createHmac } from 'node:crypto';
-import { backoffMs } from '../../core/backoff';
-import { UserError } from '../../core/errors';
-import { canonicalJson, type JsonObject } from '../../core/json';
-import { timestamp } from '../../core/time';
-import type { Pass } from '../../runtime/pass/pass';
-import { childrenOf } from './children';
-import { type Helm, HelmError } from './helm';
-import type { ChartResource, KindPlan, ReleaseStatus } from './plan';
-import { CHART_DIGEST, type History, readHistory, type Release, RELEASE_KIND } from './releases';
-import { valuesOf } from './values';
-import type { ChartReason } from './conditions';
+import { backoffMs } from '../../../core/backoff';
+import { UserError } from '../../../core/errors';
+import { canonicalJson, type JsonObject } from '../../../core/json';
+import { timestamp } from '../../../core/time';
+import { explainDenial } from './account';
+import { childrenOf } from '../children';
+import { HelmError } from '../helm';
+import type { Job } from './job';
+import { rollBackUnfinished } from './recovery';
+import type { KindPlan, ReleaseStatus } from '../plan';
+import { CHART_DIGEST, readHistory, type Release, RELEASE_KIND } from './releases';
+import { valuesOf } from '../values';
+import type { ChartReason } from '../conditions';
 
 const BACKOFF = { firstMs: 10_000, longestMs: 15 * 60_000 };
-
-export interface Job {
-  readonly pass: Pass<ChartResource>;
-  readonly plan: KindPlan;
-  readonly helm: Helm;
-  /** The operator's variables, which overrides may name. */
-  readonly env: NodeJS.ProcessEnv;
-}
 
 /** Whether a release of this resource's name was made for another chart or kind, and must be left alone. */
 export function isForeign({ chart, labels }: Release, plan: KindPlan): boolean {
@@ -50,42 +44,26 @@ export function currentFailure(job: Job): ReleaseStatus['lastFailure'] {
     : undefined;
 }
 
-/** Undoes a failed or interrupted change, and returns the revision that is deployed afterwards. */
-export async function rollBackUnfinished(
-  { pass, helm }: Job,
-  { last, deployed, superseded }: History,
-): Promise<Release | undefined> {
-  if (last === deployed) return deployed;
-  const good = deployed ?? superseded;
-  if (good) {
-    await helm.rollBack(good.version);
-    pass.event('Warning', 'RolledBack', `Revision ${last!.version} failed; rolled back to ${good.version}.`);
-  } else {
-    await helm.uninstall();
-  }
-  return (await readHistory(pass.client, pass.object)).deployed;
-}
-
 /** Installs or upgrades, and returns the revision that is deployed afterwards. A failure is recorded in the status. */
 export async function rollOut(
   job: Job,
   values: JsonObject,
   earlier: Release | undefined,
 ): Promise<Release | undefined> {
-  const { pass, plan, helm } = job;
+  const { pass, plan, key, helm } = job;
   try {
     const { manifest, hooks = [] } = await helm.preview(values, plan.dryRun);
     const run = hooks.filter(({ events }) => events.some((event) => event !== 'test'));
-    for (const each of [{ manifest }, ...run]) childrenOf(plan, pass.object, each.manifest);
+    for (const each of [{ manifest }, ...run]) childrenOf(plan, key, each.manifest);
     await helm.deploy(values, { [CHART_DIGEST]: plan.chart.digest, [RELEASE_KIND]: plan.type.kind });
     pass.event('Normal', earlier ? 'Upgraded' : 'Installed', `Deployed generation ${pass.object.metadata.generation}.`);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    recordFailure(job, earlier ? 'UpgradeError' : 'InstallError', error);
+    recordFailure(job, earlier ? 'UpgradeError' : 'InstallError', explainDenial(plan, key, error));
     // The failure is stored before the rollback, so that a restart does not retry immediately.
     await pass.checkpoint();
   }
-  return rollBackUnfinished(job, await readHistory(pass.client, pass.object));
+  return rollBackUnfinished(job, await readHistory(pass.client, key));
 }
 
 function recordFailure(job: Job, reason: ChartReason, error: UserError): void {

@@ -1,0 +1,24 @@
+import type { KubeClient } from '../../../kube/client';
+import type { Pass } from '../../../runtime/pass/pass';
+import { Helm } from '../helm';
+import { accountName, type ChartResource, type KindPlan, type ReleaseKey, releaseKeyOf } from '../plan';
+
+/** What one pass needs to work on its release. */
+export interface Job {
+  readonly pass: Pass<ChartResource>;
+  readonly plan: KindPlan;
+  readonly key: ReleaseKey;
+  readonly helm: Helm;
+  /** Acts with the same rights as Helm. Whatever a spec or a stored release names is read and written through it. */
+  readonly client: KubeClient;
+  /** The operator's variables, which overrides may name. */
+  readonly env: NodeJS.ProcessEnv;
+}
+
+/** A namespaced kind's release runs as the account of its namespace, and a cluster-scoped kind's as the operator. */
+export function jobOf(pass: Pass<ChartResource>, plan: KindPlan, env: NodeJS.ProcessEnv): Job {
+  const key = releaseKeyOf(plan, pass.object);
+  const user = plan.type.namespaced ? `system:serviceaccount:${key.namespace}:${accountName(plan)}` : undefined;
+  const helm = new Helm(plan.chart, { ...key, user, connection: pass.client.connection, signal: pass.signal });
+  return { pass, plan, key, env, helm, client: user ? pass.client.impersonate(user) : pass.client };
+}
