@@ -237,7 +237,7 @@ spec:
                           format: int32
                           type: integer
                         path:
-                          description: The path to GET on the main port. Without one the probe is removed.
+                          description: The path to GET on the main port. Without one, timings tune the default probe. An empty path or block removes it.
                           type: string
                         periodSeconds:
                           description: The time between checks.
@@ -256,7 +256,7 @@ spec:
                           format: int32
                           type: integer
                         path:
-                          description: The path to GET on the main port. Without one the probe is removed.
+                          description: The path to GET on the main port. Without one, timings tune the default probe. An empty path or block removes it.
                           type: string
                         periodSeconds:
                           description: The time between checks.
@@ -275,7 +275,7 @@ spec:
                           format: int32
                           type: integer
                         path:
-                          description: The path to GET on the main port. Without one the probe is removed.
+                          description: The path to GET on the main port. Without one, timings tune the default probe. An empty path or block removes it.
                           type: string
                         periodSeconds:
                           description: The time between checks.

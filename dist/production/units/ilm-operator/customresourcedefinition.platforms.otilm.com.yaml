@@ -290,7 +290,7 @@ spec:
                               format: int32
                               type: integer
                             path:
-                              description: The path to GET on the main port. Without one the probe is removed.
+                              description: The path to GET on the main port. Without one, timings tune the default probe. An empty path or block removes it.
                               type: string
                             periodSeconds:
                               description: The time between checks.
@@ -309,7 +309,7 @@ spec:
                               format: int32
                               type: integer
                             path:
-                              description: The path to GET on the main port. Without one the probe is removed.
+                              description: The path to GET on the main port. Without one, timings tune the default probe. An empty path or block removes it.
                               type: string
                             periodSeconds:
                               description: The time between checks.
@@ -328,7 +328,7 @@ spec:
                               format: int32
                               type: integer
                             path:
-                              description: The path to GET on the main port. Without one the probe is removed.
+                              description: The path to GET on the main port. Without one, timings tune the default probe. An empty path or block removes it.
                               type: string
                             periodSeconds:
                               description: The time between checks.
@@ -743,7 +743,7 @@ spec:
                               format: int32
                               type: integer
                             path:
-                              description: The path to GET on the main port. Without one the probe is removed.
+                              description: The path to GET on the main port. Without one, timings tune the default probe. An empty path or block removes it.
                               type: string
                             periodSeconds:
                               description: The time between checks.
@@ -762,7 +762,7 @@ spec:
                               format: int32
                               type: integer
                             path:
-                              description: The path to GET on the main port. Without one the probe is removed.
+                              description: The path to GET on the main port. Without one, timings tune the default probe. An empty path or block removes it.
                               type: string
                             periodSeconds:
                               description: The time between checks.
@@ -781,7 +781,7 @@ spec:
                               format: int32
                               type: integer
                             path:
-                              description: The path to GET on the main port. Without one the probe is removed.
+                              description: The path to GET on the main port. Without one, timings tune the default probe. An empty path or block removes it.
                               type: string
                             periodSeconds:
                               description: The time between checks.
@@ -1027,7 +1027,7 @@ spec:
                       pattern: ^(\*\.)?[a-zA-Z0-9._-]{1,253}$
                       type: string
                     image:
-                      description: Fallbacks for every image, such as the registry of a mirror.
+                      description: Fallbacks for every image, such as the registry of a mirror. A tag that is a platform version reaches only core and the interface.
                       properties:
                         name:
                           description: The last part of the path.
@@ -1449,7 +1449,7 @@ spec:
                               format: int32
                               type: integer
                             path:
-                              description: The path to GET on the main port. Without one the probe is removed.
+                              description: The path to GET on the main port. Without one, timings tune the default probe. An empty path or block removes it.
                               type: string
                             periodSeconds:
                               description: The time between checks.
@@ -1468,7 +1468,7 @@ spec:
                               format: int32
                               type: integer
                             path:
-                              description: The path to GET on the main port. Without one the probe is removed.
+                              description: The path to GET on the main port. Without one, timings tune the default probe. An empty path or block removes it.
                               type: string
                             periodSeconds:
                               description: The time between checks.
@@ -1487,7 +1487,7 @@ spec:
                               format: int32
                               type: integer
                             path:
-                              description: The path to GET on the main port. Without one the probe is removed.
+                              description: The path to GET on the main port. Without one, timings tune the default probe. An empty path or block removes it.
                               type: string
                             periodSeconds:
                               description: The time between checks.
@@ -1848,6 +1848,9 @@ spec:
                           description: A JSON merge patch for the whole Cluster object, so it starts with spec or metadata.
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
+                        replaces:
+                          description: Allows a new database in place of one that is gone or is another Platform's, named as Degraded names it.
+                          type: string
                         resources:
                           description: CPU and memory of each server.
                           properties:
@@ -1915,8 +1918,11 @@ spec:
                             - size
                           type: object
                         upgradeAcknowledged:
-                          description: Allows a move to a higher major version of PostgreSQL, which is held back otherwise.
+                          description: Allows one move to a higher major version of PostgreSQL, which is held back otherwise.
                           type: boolean
+                        upgradeAcknowledgedFor:
+                          description: A version of PostgreSQL. Allows the move to its major version, and to no other.
+                          type: string
                         version:
                           description: A PostgreSQL version such as 18 or 18.3, or a whole tag of its image; its operator chooses when omitted.
                           type: string
@@ -2335,7 +2341,7 @@ spec:
                               format: int32
                               type: integer
                             path:
-                              description: The path to GET on the main port. Without one the probe is removed.
+                              description: The path to GET on the main port. Without one, timings tune the default probe. An empty path or block removes it.
                               type: string
                             periodSeconds:
                               description: The time between checks.
@@ -2354,7 +2360,7 @@ spec:
                               format: int32
                               type: integer
                             path:
-                              description: The path to GET on the main port. Without one the probe is removed.
+                              description: The path to GET on the main port. Without one, timings tune the default probe. An empty path or block removes it.
                               type: string
                             periodSeconds:
                               description: The time between checks.
@@ -2373,7 +2379,7 @@ spec:
                               format: int32
                               type: integer
                             path:
-                              description: The path to GET on the main port. Without one the probe is removed.
+                              description: The path to GET on the main port. Without one, timings tune the default probe. An empty path or block removes it.
                               type: string
                             periodSeconds:
                               description: The time between checks.
@@ -2841,7 +2847,7 @@ spec:
                               format: int32
                               type: integer
                             path:
-                              description: The path to GET on the main port. Without one the probe is removed.
+                              description: The path to GET on the main port. Without one, timings tune the default probe. An empty path or block removes it.
                               type: string
                             periodSeconds:
                               description: The time between checks.
@@ -2860,7 +2866,7 @@ spec:
                               format: int32
                               type: integer
                             path:
-                              description: The path to GET on the main port. Without one the probe is removed.
+                              description: The path to GET on the main port. Without one, timings tune the default probe. An empty path or block removes it.
                               type: string
                             periodSeconds:
                               description: The time between checks.
@@ -2879,7 +2885,7 @@ spec:
                               format: int32
                               type: integer
                             path:
-                              description: The path to GET on the main port. Without one the probe is removed.
+                              description: The path to GET on the main port. Without one, timings tune the default probe. An empty path or block removes it.
                               type: string
                             periodSeconds:
                               description: The time between checks.
@@ -3161,8 +3167,11 @@ spec:
                             - configMapRef
                           type: object
                         upgradeAcknowledged:
-                          description: Allows a move to a higher major version of Keycloak, which is held back otherwise.
+                          description: Allows one move to a higher major version of Keycloak, which is held back otherwise.
                           type: boolean
+                        upgradeAcknowledgedFor:
+                          description: A version of Keycloak. Allows the move to its major version, and to no other.
+                          type: string
                         version:
                           description: The tag of the Keycloak image; its operator chooses when omitted.
                           type: string
@@ -3298,8 +3307,11 @@ spec:
                               type: array
                           type: object
                         upgradeAcknowledged:
-                          description: Allows a move to a higher major version of RabbitMQ, which is held back otherwise.
+                          description: Allows one move to a higher major version of RabbitMQ, which is held back otherwise.
                           type: boolean
+                        upgradeAcknowledgedFor:
+                          description: A version of RabbitMQ. Allows the move to its major version, and to no other.
+                          type: string
                         version:
                           description: The tag of the RabbitMQ image; its operator chooses when omitted.
                           type: string
@@ -3622,7 +3634,7 @@ spec:
                                   format: int32
                                   type: integer
                                 path:
-                                  description: The path to GET on the main port. Without one the probe is removed.
+                                  description: The path to GET on the main port. Without one, timings tune the default probe. An empty path or block removes it.
                                   type: string
                                 periodSeconds:
                                   description: The time between checks.
@@ -3641,7 +3653,7 @@ spec:
                                   format: int32
                                   type: integer
                                 path:
-                                  description: The path to GET on the main port. Without one the probe is removed.
+                                  description: The path to GET on the main port. Without one, timings tune the default probe. An empty path or block removes it.
                                   type: string
                                 periodSeconds:
                                   description: The time between checks.
@@ -3660,7 +3672,7 @@ spec:
                                   format: int32
                                   type: integer
                                 path:
-                                  description: The path to GET on the main port. Without one the probe is removed.
+                                  description: The path to GET on the main port. Without one, timings tune the default probe. An empty path or block removes it.
                                   type: string
                                 periodSeconds:
                                   description: The time between checks.
@@ -4233,7 +4245,7 @@ spec:
                               format: int32
                               type: integer
                             path:
-                              description: The path to GET on the main port. Without one the probe is removed.
+                              description: The path to GET on the main port. Without one, timings tune the default probe. An empty path or block removes it.
                               type: string
                             periodSeconds:
                               description: The time between checks.
@@ -4252,7 +4264,7 @@ spec:
                               format: int32
                               type: integer
                             path:
-                              description: The path to GET on the main port. Without one the probe is removed.
+                              description: The path to GET on the main port. Without one, timings tune the default probe. An empty path or block removes it.
                               type: string
                             periodSeconds:
                               description: The time between checks.
@@ -4271,7 +4283,7 @@ spec:
                               format: int32
                               type: integer
                             path:
-                              description: The path to GET on the main port. Without one the probe is removed.
+                              description: The path to GET on the main port. Without one, timings tune the default probe. An empty path or block removes it.
                               type: string
                             periodSeconds:
                               description: The time between checks.
@@ -4683,7 +4695,7 @@ spec:
                               format: int32
                               type: integer
                             path:
-                              description: The path to GET on the main port. Without one the probe is removed.
+                              description: The path to GET on the main port. Without one, timings tune the default probe. An empty path or block removes it.
                               type: string
                             periodSeconds:
                               description: The time between checks.
@@ -4702,7 +4714,7 @@ spec:
                               format: int32
                               type: integer
                             path:
-                              description: The path to GET on the main port. Without one the probe is removed.
+                              description: The path to GET on the main port. Without one, timings tune the default probe. An empty path or block removes it.
                               type: string
                             periodSeconds:
                               description: The time between checks.
@@ -4721,7 +4733,7 @@ spec:
                               format: int32
                               type: integer
                             path:
-                              description: The path to GET on the main port. Without one the probe is removed.
+                              description: The path to GET on the main port. Without one, timings tune the default probe. An empty path or block removes it.
                               type: string
                             periodSeconds:
                               description: The time between checks.
@@ -4936,6 +4948,22 @@ spec:
             status:
               description: The Platform as the operator found it.
               properties:
+                acknowledged:
+                  description: The upgrade that each upgradeAcknowledged has been used for.
+                  properties:
+                    database:
+                      description: PostgreSQL's major version.
+                      format: int32
+                      type: integer
+                    keycloak:
+                      description: Keycloak's major version.
+                      format: int32
+                      type: integer
+                    messaging:
+                      description: RabbitMQ's major version.
+                      format: int32
+                      type: integer
+                  type: object
                 administrator:
                   description: The certificate that the first administrator was last given.
                   properties:
@@ -5039,6 +5067,18 @@ spec:
                   x-kubernetes-list-map-keys:
                     - type
                   x-kubernetes-list-type: map
+                database:
+                  description: The managed database, so that its loss is noticed.
+                  properties:
+                    source:
+                      description: The backup that it was restored from.
+                      type: string
+                    uid:
+                      description: The uid of its Cluster.
+                      type: string
+                  required:
+                    - uid
+                  type: object
                 observedGeneration:
                   description: The generation of the spec that the operator last acted on.
                   format: int64
