@@ -132,6 +132,14 @@ export const ADDON_CONDITIONS = {
     },
     Forbidden: { meaning: "The add-on's service account lacks a permission.", remedy: 'Grant it.' },
     WaitingForDependency: { meaning: 'An add-on in `dependsOn` is not ready.', remedy: 'Fix that one.' },
+    WaitingForDependent: {
+      meaning: 'The add-on is being deleted, and another still depends on it.',
+      remedy: 'Delete that one, or change its `dependsOn`.',
+    },
+    WaitingForDeletion: {
+      meaning: 'Objects are being deleted, and the next stage of the removal waits for them.',
+      remedy: 'If they stay, see why their finalizers are not removed.',
+    },
     DependencyCycle: { meaning: 'Add-ons wait for each other.', remedy: 'Drop one `dependsOn`.' },
     WaitingForKind: {
       meaning: 'The cluster does not serve a kind in the manifests.',

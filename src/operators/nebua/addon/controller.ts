@@ -1,7 +1,7 @@
 import { SERVICE_ACCOUNT } from '../../../core/builtin-types';
 import { isTrueAt } from '../../../runtime/pass/conditions';
 import { type Controller, defineController } from '../../../runtime/controller';
-import { done } from '../../../runtime/pass/outcome';
+import { done, type Outcome } from '../../../runtime/pass/outcome';
 import { stallOnProblem, stallWithoutSpec } from '../shared/conditions';
 import { checkNameFitsLabel } from '../shared/names';
 import { ownAccount } from '../shared/own-account';
@@ -11,7 +11,7 @@ import { Installer } from './installer';
 import { AddonInventory } from './inventory';
 import { readManifests } from './manifests';
 import { AddonRefusal } from './refusal';
-import { type AddonPass, reportDrift, reportHealth, reportRefusal } from './report';
+import { type AddonPass, reportDrift, reportHealth, reportRefusal, reportTerminating } from './report';
 import type { NebuaAddon } from './schema';
 import { Sources } from './source';
 import { Sync } from './sync';
@@ -40,6 +40,7 @@ export function addonController(namespace: string): Controller<NebuaAddon> {
       await sync.run();
       if (isUpgrade) pass.event('Normal', 'Applied', `Applied revision ${manifests.revision.slice(0, 12)}.`);
       reportDrift(pass, sync.drift);
+      if (sync.terminating.length > 0) return reportTerminating(pass, sync.terminating);
       return reportHealth(pass, sync.unready);
     },
     finalizer: {
@@ -48,7 +49,7 @@ export function addonController(namespace: string): Controller<NebuaAddon> {
         if (!pass.status.inventory?.length) return done;
         // Only the spec says as whom to delete, and what to keep.
         if (!pass.object.spec) return stallWithoutSpec(pass);
-        return new AddonInventory(pass.object).prune(installerFor(pass), []);
+        return uninstall(pass, installerFor(pass));
       },
     },
     onError: reportRefusal,
@@ -57,6 +58,33 @@ export function addonController(namespace: string): Controller<NebuaAddon> {
       dryRuns.delete(name);
     },
   });
+}
+
+async function uninstall(pass: AddonPass, installer: Installer): Promise<Outcome> {
+  if (pass.object.spec.prune.enabled) requireNoDependents(pass);
+  const inventory = new AddonInventory(pass.object);
+  const terminating = await inventory.prune(installer, []);
+  if (terminating.length > 0) {
+    pass.setStatus({ inventory: inventory.entries });
+    return reportTerminating(pass, terminating);
+  }
+  // The inventory goes with the add-on, so this is the only list of what stays.
+  if (inventory.entries.length > 0) pass.log.info('Retained objects of a deleted add-on', { objects: inventory.names });
+  return done;
+}
+
+/** This add-on may hold the operator of another's resources. */
+function requireNoDependents(pass: AddonPass): void {
+  const { name } = pass.object.metadata;
+  const dependent = pass
+    .list(ADDON)
+    .find(
+      ({ metadata, spec, status }) =>
+        metadata.name !== name && spec?.dependsOn?.includes(name) && status?.inventory?.length,
+    );
+  if (!dependent) return;
+  const message = `The add-on ${dependent.metadata.name} depends on this one. Delete it, or change its dependsOn.`;
+  throw new AddonRefusal('WaitingForDependent', message);
 }
 
 async function requireAccount(pass: AddonPass, namespace: string): Promise<void> {

@@ -5,3 +5,6 @@ export const DATA_KINDS = [
   'PersistentVolume',
   'Namespace',
 ] as const;
+
+/** In `prune.dataKinds`, it stands for every custom resource that may hold data. */
+export const CUSTOM_RESOURCE = 'CustomResource';

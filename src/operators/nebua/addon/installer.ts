@@ -8,6 +8,7 @@ import { AddonRefusal } from './refusal';
 
 /** Not the operator's own field manager, so that applying an add-on does not remove healing's annotations. */
 export const FIELD_MANAGER = 'nebua-addon';
+export const GUARD_MANAGER = `${FIELD_MANAGER}-guard`;
 
 /** The cluster as an add-on's service account may see and change it, for one pass. */
 export class Installer {
@@ -41,7 +42,7 @@ export class Installer {
   async guardFromPruning(live: KubeObject): Promise<void> {
     const patch = pruneGuardPatch(live);
     if (!patch) return;
-    const options = { fieldManager: `${FIELD_MANAGER}-guard` };
+    const options = { fieldManager: GUARD_MANAGER };
     await withRefusal(live, this.client.patch(await this.servedType(live), live, patch, options));
   }
 

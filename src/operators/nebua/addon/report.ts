@@ -1,5 +1,5 @@
 import { elapsedBackoffMs } from '../../../core/backoff';
-import { displayName } from '../../../core/objects';
+import { displayName, type KubeObject } from '../../../core/objects';
 import { durationMs } from '../../../core/time';
 import { findCondition } from '../../../runtime/pass/conditions';
 import { after, done, type Outcome } from '../../../runtime/pass/outcome';
@@ -45,6 +45,12 @@ export function reportHealth(pass: AddonPass, unready: readonly string[]): Outco
   if (problems.length === 0) setReady(pass, true, 'Healthy', 'Every object is applied and ready.');
   else setReady(pass, false, 'Unhealthy', problems.slice(0, MAX_NAMED).join('; '));
   return problems.length === 0 ? after(durationMs(pass.object.spec.interval)) : nextPoll(pass);
+}
+
+export function reportTerminating(pass: AddonPass, terminating: readonly KubeObject[]): Outcome {
+  const named = terminating.slice(0, MAX_NAMED).map(displayName).join(', ');
+  const message = `Nothing more is deleted until these are gone: ${named}. If they stay, check their finalizers.`;
+  return reportRefusal(pass, new AddonRefusal('WaitingForDeletion', message, { retry: true }));
 }
 
 /** An add-on's objects are not watched. They are polled quickly at first, and then at its interval. */

@@ -5,7 +5,7 @@ import { asSet, int32, withRules } from '../../../definition/schema';
 import type { Reports } from '../../../core/conditions';
 import { duration, namespaceName, objectName } from '../shared/schema';
 import type { AddonConditions } from '../conditions';
-import { DATA_KINDS } from './data-kinds';
+import { CUSTOM_RESOURCE, DATA_KINDS } from './data-kinds';
 
 const source = withRules(
   z.object({
@@ -57,9 +57,11 @@ export const addonSpec = z.object({
   prune: z
     .object({
       enabled: z.boolean().default(true).describe('Deletes what leaves the source, and everything with the add-on.'),
-      dataKinds: asSet(z.array(z.enum(DATA_KINDS)))
+      dataKinds: asSet(z.array(z.enum([...DATA_KINDS, CUSTOM_RESOURCE])))
         .optional()
-        .describe('The kinds that may be deleted too, although data goes with them.'),
+        .describe(
+          'The kinds that may be deleted too, although data goes with them. CustomResource stands for all custom resources.',
+        ),
     })
     .prefault({})
     .describe('What may be deleted.'),
@@ -75,6 +77,7 @@ const entry = z.object({
   apiVersion: z.string().describe('The API version that it was applied at.'),
   ...reference,
   ownership: z.string().optional().describe('A digest of the names of the fields that were applied.'),
+  origin: z.enum(['created', 'adopted']).optional().describe('Whether the add-on made it, or found it there.'),
   retained: z.boolean().optional().describe('It has left the source, and was not deleted.'),
 });
 

@@ -1,7 +1,7 @@
 import { CRD } from '../../../core/builtin-types';
 import { removesItself } from '../../../kube/ssa/drift';
 import { describeUnready } from '../../../kube/ssa/wait';
-import { type AnyObject, displayName, isOfType } from '../../../core/objects';
+import { type AnyObject, displayName, isOfType, type KubeObject } from '../../../core/objects';
 import type { Pass } from '../../../runtime/pass/pass';
 import { ADDON_LABEL } from './declaration';
 import { type DryRuns, ownershipOf, withIgnoredFields } from './drift';
@@ -9,11 +9,12 @@ import { FIELD_MANAGER, type Installer } from './installer';
 import { AddonInventory } from './inventory';
 import type { Manifests } from './manifests';
 import { AddonRefusal } from './refusal';
-import type { Drift, NebuaAddon } from './schema';
+import type { Drift, InventoryEntry, NebuaAddon } from './schema';
 
 interface Pair {
   readonly desired: AnyObject;
   readonly live?: AnyObject;
+  readonly origin: InventoryEntry['origin'];
 }
 
 /** One pass over an add-on's objects: installs a new revision, or else looks for drift from the installed one. */
@@ -21,6 +22,8 @@ export class Sync {
   private readonly live: AnyObject[] = [];
   /** What was found changed, whether or not it was then restored. */
   readonly drift: Drift[] = [];
+  /** What has left the source, and is not gone yet. */
+  terminating: readonly KubeObject[] = [];
   private readonly wanted: AnyObject[] = [];
   private readonly inventory: AddonInventory;
   private readonly isUpgrade: boolean;
@@ -45,12 +48,12 @@ export class Sync {
     for (const stage of manifests.stages) {
       const pairs: Pair[] = [];
       for (const object of stage) pairs.push(await this.observe(object));
-      if (this.isUpgrade) await this.recordIntent(pairs);
+      if (this.isUpgrade || pairs.some((pair) => this.isNewlyAdopted(pair))) await this.recordIntent(pairs);
       for (const pair of pairs) await this.converge(pair);
       const [unserved] = describeUnready(this.live.filter((object) => isOfType(object, CRD)));
       if (unserved) throw new AddonRefusal('WaitingForKind', unserved, { retry: true });
     }
-    await inventory.prune(this.installer, this.wanted);
+    this.terminating = await inventory.prune(this.installer, this.wanted);
     pass.setStatus({
       inventory: inventory.entries,
       appliedRevision: manifests.revision,
@@ -64,32 +67,43 @@ export class Sync {
     const desired = await installer.place(object, spec.targetNamespace);
     this.wanted.push(desired);
     const live = await installer.find(desired);
-    if (!live) return { desired };
+    if (!live) return { desired, origin: 'created' };
 
     const holder = live.metadata.labels?.[ADDON_LABEL];
+    const entry = this.inventory.entryOf(desired);
     // An entry without ownership was recorded but never applied, and someone else may have taken the name since.
-    const wasApplied = this.inventory.entryOf(desired)?.ownership !== undefined;
+    const wasApplied = entry?.ownership !== undefined;
     const mayTake = holder ? holder === metadata.name : spec.adopt || wasApplied;
-    if (mayTake) return { desired: withIgnoredFields(desired, live, pass.object), live };
+    // Whatever the add-on creates is listed first, and has its fields from the start.
+    const origin = entry && ownershipOf(live, FIELD_MANAGER) ? entry.origin : 'adopted';
+    if (mayTake) return { desired: withIgnoredFields(desired, live, pass.object), live, origin };
     const remedy = holder
       ? `belongs to the add-on ${holder}; to move it, remove its label ${ADDON_LABEL}`
       : 'was not made by this add-on; set spec.adopt to take it over';
     throw new AddonRefusal('ForeignObject', `${displayName(live)} already exists and ${remedy}.`, { retry: true });
   }
 
+  private isNewlyAdopted({ desired, origin }: Pair): boolean {
+    return origin === 'adopted' && this.inventory.entryOf(desired)?.origin !== origin;
+  }
+
   /** Stored ahead of the writes, so that an upgrade which stops half way can be pruned, or undone by the old source. */
   private async recordIntent(pairs: readonly Pair[]): Promise<void> {
     const { pass, inventory } = this;
-    for (const { desired } of pairs) if (!inventory.entryOf(desired)) inventory.record(desired, undefined);
-    pass.setStatus({ inventory: inventory.entries, appliedRevision: undefined });
+    for (const pair of pairs) {
+      const entry = inventory.entryOf(pair.desired);
+      if (entry && !this.isNewlyAdopted(pair)) continue;
+      inventory.record(pair.desired, { ownership: entry?.ownership, origin: pair.origin });
+    }
+    pass.setStatus({ inventory: inventory.entries, ...(this.isUpgrade && { appliedRevision: undefined }) });
     await pass.checkpoint();
   }
 
-  private async converge({ desired, live }: Pair): Promise<void> {
+  private async converge({ desired, live, origin }: Pair): Promise<void> {
     const isDrifted = !this.isUpgrade && (await this.detectDrift(desired, live));
     if (this.isUpgrade || (isDrifted && this.pass.object.spec.drift.mode === 'repair')) {
       const stored = await this.installer.apply(desired);
-      this.inventory.record(stored, ownershipOf(stored, FIELD_MANAGER));
+      this.inventory.record(stored, { ownership: ownershipOf(stored, FIELD_MANAGER), origin });
       this.live.push(stored);
       await this.installer.guardFromPruning(stored);
     } else if (live) {

@@ -86,7 +86,7 @@ export function addonSuite(rig: Rig) {
     await a.put();
     await a.until('WaitingForSource');
     await a.publish(
-      object(GIZMO, { name: 'app' }),
+      object(GIZMO, { name: 'app', annotations: { 'platform.nebua.io/prune': 'true' } }),
       object(DEPLOYMENT, { name: 'app' }, { spec: workloadSpec(1) }),
       settings(),
       claim,
@@ -170,7 +170,7 @@ export function addonSuite(rig: Rig) {
       object(widget, { name: 'app', annotations: { 'platform.nebua.io/prune': 'false' } }),
       object(JOB, { name: 'app' }, { spec: { template, ttlSecondsAfterFinished: 0 } }),
     );
-    await a.put({ drift: { mode: 'repair' }, prune: { dataKinds: ['CustomResourceDefinition'] } });
+    await a.put({ drift: { mode: 'repair' }, prune: { dataKinds: ['CustomResourceDefinition', 'CustomResource'] } });
     await a.until('Unhealthy');
     await rig.plane.client.delete(JOB, await a.get(JOB), { propagationPolicy: 'Background' });
     await a.until('Healthy');
@@ -179,6 +179,54 @@ export function addonSuite(rig: Rig) {
     expect((await rig.plane.client.get(CRD, crd)).metadata.deletionTimestamp).toBeUndefined();
     expect(await a.exists(widget)).toBe(true);
   });
+
+  test.concurrent(
+    'leaves a database, what it adopted and what asks to be kept, and removes an operator last',
+    async () => {
+      const { client } = rig.plane;
+      const a = await addon('leaving');
+      const store = resourceType('example.com/v1', 'Store', 'stores');
+      const names = { kind: 'Store', plural: 'stores' };
+      const marks = {
+        helm: { 'helm.sh/resource-policy': 'keep' },
+        flux: { 'kustomize.toolkit.fluxcd.io/prune': 'disabled' },
+        // The same options as the add-on's own guard sets, which it does on `app`.
+        argo: { 'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false' },
+      };
+      const labels = { 'app.kubernetes.io/instance': 'app' };
+      const disposable = { annotations: { 'platform.nebua.io/prune': 'true' }, finalizers: ['example.com/operator'] };
+      await a.create(SECRET, {});
+      await a.publish(
+        object(CRD, { name: 'stores.example.com' }, { spec: { ...GIZMO_CRD.spec, names } }),
+        object(store, { name: 'app' }),
+        object(store, { name: 'scratch', ...disposable }),
+        object(SECRET, { name: 'app' }, { stringData: { key: 'theirs' } }),
+        object(CONFIG_MAP, { name: 'app', labels }),
+        ...Object.entries(marks).map(([name, annotations]) => object(CONFIG_MAP, { name, labels, annotations })),
+      );
+      await a.put({ adopt: true });
+      await a.until('Healthy');
+      // An operator that arrives in an upgrade is listed after its resources.
+      const { data } = await client.get(CONFIG_MAP, { name: 'leaving', namespace: HOME });
+      const operator = object(DEPLOYMENT, { name: 'app' }, { spec: workloadSpec(1) });
+      await a.write(`${data!['all.yaml']}\n---\n${JSON.stringify(operator)}`);
+      await a.until('Unhealthy');
+
+      await client.delete(ADDON, { name: 'leaving' });
+      expect((await a.until('WaitingForDeletion')).found.message).toContain(`Store ${a.namespace}/scratch`);
+      expect([await a.exists(DEPLOYMENT), await a.exists(CONFIG_MAP)]).toEqual([true, true]);
+      await client.patch(store, await a.get(store, 'scratch'), { metadata: { finalizers: null } });
+      await a.remove();
+      const left = async (type) =>
+        (await client.list(type, { namespace: a.namespace })).map(({ metadata }) => metadata.name);
+      expect(await Promise.all([store, SECRET, CONFIG_MAP, DEPLOYMENT].map(left))).toEqual([
+        ['app'],
+        ['app'],
+        ['argo', 'flux', 'helm'],
+        [],
+      ]);
+    },
+  );
 
   test.concurrent('can do no more than its account may', async () => {
     const a = await addon('limited');
@@ -227,7 +275,11 @@ export function addonSuite(rig: Rig) {
       await base.publish(settings());
       await base.put();
       await a.until('Healthy');
+      await rig.plane.client.delete(ADDON, { name: 'base' });
+      await base.until('WaitingForDependent');
+      expect(await base.exists(CONFIG_MAP)).toBe(true);
       await a.remove();
+      await base.remove();
     } finally {
       server.close();
     }
