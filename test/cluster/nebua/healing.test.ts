@@ -171,6 +171,33 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager'], 'healing', (
       expect((await s.run()).spec!.containers[0]!.image).toBe('app:2');
     });
 
+    test.concurrent(
+      "leaves an operator's pod alone, and even with its consent rolls out no staged version",
+      async () => {
+        const s = await scene(plane);
+        const owner = {
+          apiVersion: 'example.com/v1',
+          kind: 'Database',
+          name: 'orders',
+          uid: 'orders',
+          controller: true,
+        };
+        const spec = { ...workloadSpec(2), podManagementPolicy: 'Parallel', updateStrategy: { type: 'OnDelete' } };
+        const set = await s.create(STATEFUL_SET, { spec }, { ownerReferences: [owner] });
+        const isHeldBy = (rule: string) =>
+          eventually(async () => (await decisionsOn(plane, set)).some(({ message }) => message!.includes(`(${rule})`)));
+        await s.run();
+        const pod = await s.run(crashing());
+        await isHeldBy('ManagedElsewhere');
+        await plane.client.patch(STATEFUL_SET, set, {
+          metadata: { annotations: { 'healing.nebua.io/mode': 'heal' } },
+          spec: workloadSpec(2, { image: 'app:2' }),
+        });
+        await isHeldBy('RevisionWouldChange');
+        expect(await s.isAlive(pod)).toBe(true);
+      },
+    );
+
     test.concurrent('names the quota that keeps pods from being created', async () => {
       const s = await scene(plane);
       await s.create(QUOTA, { spec: { hard: { pods: '0' } } });
@@ -216,16 +243,13 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager'], 'healing', (
       expect((await s.get(CLAIM, 'pending')).metadata.deletionTimestamp).toBeUndefined();
     });
 
-    test.concurrent.each([
-      ['moves a pod whose sandbox fails on one node', undefined, 'HealingActionTaken', false],
-      ['moves no pod when sandboxes fail everywhere', waiting('ContainerCreating'), 'HealingRecommended', true],
-    ])('%s', async (_, siblingStatus, reason, stays) => {
+    test.concurrent('reports a pod whose sandbox fails, and evicts none', async () => {
       const s = await scene(plane);
       const deployment = await s.deploy(2);
-      const pods = [await s.run(siblingStatus, 'a'), await s.run(waiting('ContainerCreating'), 'b')];
+      const pods = [await s.run(undefined, 'a'), await s.run(waiting('ContainerCreating'), 'b')];
       for (const pod of pods) await s.warn(pod, 'FailedCreatePodSandBox', 'no addresses left');
-      await decision(plane, deployment, reason, 'FailedCreatePodSandBox');
-      expect(await Promise.all(pods.map(s.isAlive))).toEqual([true, stays]);
+      await recommends(deployment, 'FailedCreatePodSandBox');
+      expect(await Promise.all(pods.map(s.isAlive))).toEqual([true, true]);
     });
 
     test.concurrent('says what is wrong with a Service and an Ingress, and rewrites neither', async () => {

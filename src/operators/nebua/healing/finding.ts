@@ -27,6 +27,12 @@ export interface Finding extends Diagnosis {
   readonly action?: Action;
 }
 
+/** The rule that keeps an action from being taken. */
+export interface Hold {
+  readonly rule: string;
+  readonly why: string;
+}
+
 /** A pure function that diagnoses one class of fault from the observed state. */
 export type Strategy = (observed: Observed, now: number) => Finding | undefined;
 

@@ -5,8 +5,9 @@ import { ADDON_LABEL } from '../addon/declaration';
 import type { NebuaSettings } from '../identity';
 import { gitOpsToolOf } from '../shared/gitops';
 import { conditionIn } from '../shared/objects';
-import { annotationOf, MODE, SAFE_TO_EVICT } from './annotations';
-import type { Action, Finding } from './finding';
+import { annotationOf, MODE } from './annotations';
+import { evictionHold } from './eviction-holds';
+import type { Action, Finding, Hold } from './finding';
 import type { Node, Workload } from './observed';
 import type { HealingState } from './state';
 import { lacksReplicas, replicasOf } from './workloads';
@@ -29,11 +30,6 @@ export interface GateInput {
   readonly now: number;
   /** Called only when an action is otherwise due, because it scans the whole cluster. */
   cluster(): ClusterFacts;
-}
-
-export interface Hold {
-  readonly rule: string;
-  readonly why: string;
 }
 
 export type Verdict =
@@ -69,7 +65,9 @@ export function decide(input: GateInput): Verdict {
   if (!action) return { type: 'recommend' };
 
   const hold =
-    recommendOnly(mode) ?? protectedPod(action) ?? managedElsewhere(input, action) ?? unsafeNow(input, action);
+    recommendOnly(mode) ??
+    (action.type === 'evictPod' ? evictionHold(input.subject, action.pod) : managedElsewhere(input, action)) ??
+    unsafeNow(input, action);
   if (hold) return { type: 'hold', ...hold };
   const backOff = backoffMs({ firstMs: settings.cooldownMs, longestMs: settings.maxBackoffMs }, state.attempts + 1);
   return {
@@ -93,19 +91,9 @@ function recommendOnly(mode: Mode): Hold | undefined {
   return mode === 'heal' ? undefined : { rule: 'RecommendOnly', why: 'healing is set to recommend only' };
 }
 
-function protectedPod(action: Action): Hold | undefined {
-  if (action.type !== 'evictPod') return undefined;
-  const { pod } = action;
-  if (/^system-(cluster|node)-critical$/.test(pod.spec?.priorityClassName ?? '')) {
-    return { rule: 'ProtectedPod', why: 'the pod is system-critical' };
-  }
-  const isPinned = annotationOf(pod, SAFE_TO_EVICT) === 'false';
-  return isPinned ? { rule: 'ProtectedPod', why: 'the pod is marked as not safe to evict' } : undefined;
-}
-
-/** The tool that manages a spec would revert a change to it. Evictions and cordons change no declared field. */
+/** The tool that manages a spec would revert a change to it. A cordon changes no declared field. */
 function managedElsewhere({ subject }: GateInput, action: Action): Hold | undefined {
-  if (action.type === 'evictPod' || action.type === 'cordonNode') return undefined;
+  if (action.type === 'cordonNode') return undefined;
   const addon = subject.metadata.labels?.[ADDON_LABEL];
   const owner = controllerOf(subject);
   const manager = gitOpsToolOf(subject) ?? (addon && `NebuaAddon ${addon}`) ?? (owner && `${owner.kind} ${owner.name}`);

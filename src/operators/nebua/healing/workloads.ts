@@ -23,6 +23,14 @@ export function isPaused(subject: KubeObject): boolean {
   return isOfType(subject, DEPLOYMENT) && subject.spec?.paused === true;
 }
 
+/** Whether a StatefulSet's update strategy keeps a new template from this pod: `OnDelete`, or a partition above it. */
+export function isHeldBack(subject: KubeObject, pod: Pod): boolean {
+  if (!isOfType(subject, STATEFUL_SET)) return false;
+  const { updateStrategy, ordinals } = subject.spec ?? {};
+  const index = Number(pod.metadata.name.split('-').at(-1)) - (ordinals?.start ?? 0);
+  return updateStrategy?.type === 'OnDelete' || index < (updateStrategy?.rollingUpdate?.partition ?? 0);
+}
+
 /** Changes when a workload gets a new pod template. A Deployment's generation also moves with its annotations. */
 export function revisionOf(subject: KubeObject): string | undefined {
   if (isOfType(subject, DEPLOYMENT)) return annotationOf(subject, DEPLOYMENT_REVISION);

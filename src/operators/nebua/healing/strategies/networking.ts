@@ -3,31 +3,28 @@ import { hasLabels } from '../../shared/objects';
 import type { Finding, Strategy } from '../finding';
 import type { ObservedIngress, ObservedService, ObservedWorkload, Pod } from '../observed';
 import { containersOf, isReady, readinessChangedAt } from '../pods';
-import { moveOffNode } from '../remedies';
 import { templateOf } from '../workloads';
 
 /** Reports which selector, port or reference is wrong, and never changes them. */
-export const networking: Strategy = (observed, now) => {
+export const networking: Strategy = (observed) => {
   if (observed.kind === 'service') return brokenService(observed);
   if (observed.kind === 'ingress') return missingClass(observed) ?? missingBackend(observed) ?? missingTls(observed);
-  return observed.kind === 'workload' ? failedSandbox(observed, now) : undefined;
+  return observed.kind === 'workload' ? failedSandbox(observed) : undefined;
 };
 
-function failedSandbox(observed: ObservedWorkload, now: number): Finding | undefined {
+function failedSandbox(observed: ObservedWorkload): Finding | undefined {
   const warningOf = (pod: Pod) => observed.warningsOf(pod).find(({ reason }) => reason === 'FailedCreatePodSandBox');
   // The Event outlives the fault: a pod with an address, or with a container that got further, has its sandbox.
   const hasNoSandbox = (pod: Pod): boolean =>
     !pod.status?.podIP &&
     containersOf(pod).every(({ state }) => /^(ContainerCreating|PodInitializing)$/.test(state?.waiting?.reason ?? ''));
-  const failing = observed.pods.filter((pod) => hasNoSandbox(pod) && warningOf(pod));
-  const [pod] = failing;
+  const pod = observed.pods.find((candidate) => hasNoSandbox(candidate) && warningOf(candidate));
   if (!pod) return undefined;
   return {
     cause: 'FailedCreatePodSandBox',
     detail: `Pod ${pod.metadata.name} gets no network on node ${pod.spec?.nodeName}: ${warningOf(pod)?.message}`,
     advice: 'Check the network plugin on that node, and whether it has addresses left.',
     since: readinessChangedAt(pod),
-    action: moveOffNode(observed, failing, now),
   };
 }
 

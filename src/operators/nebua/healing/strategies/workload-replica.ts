@@ -14,7 +14,7 @@ import {
   revisionOfPod,
 } from '../pods';
 import { rollBack } from '../remedies';
-import { isPaused, lacksReplicas, replicasOf } from '../workloads';
+import { isHeldBack, isPaused, lacksReplicas, replicasOf } from '../workloads';
 import { creationFailureOf, isPolicyDenial } from './creation-failure';
 
 type Check = (observed: ObservedWorkload, now: number) => Finding | undefined;
@@ -30,22 +30,25 @@ export const workloadReplica: Strategy = (observed, now) => {
 };
 
 /** Under OrderedReady, a StatefulSet waits forever for a broken pod, even after its template is fixed. */
-const blockedByOutdatedPod: Check = ({ subject, pods }) => {
+const blockedByOutdatedPod: Check = ({ subject, pods }, now) => {
   if (!isOfType(subject, STATEFUL_SET) || !subject.status?.updateRevision) return undefined;
-  const { podManagementPolicy, updateStrategy } = subject.spec ?? {};
-  if (podManagementPolicy === 'Parallel' || updateStrategy?.type === 'OnDelete') return undefined;
+  if (subject.spec?.podManagementPolicy === 'Parallel') return undefined;
   const unready = pods.filter((pod) => !isReady(pod));
   const isUpdated = (pod: Pod): boolean => revisionOfPod(pod) === subject.status?.updateRevision;
-  const partition = updateStrategy?.rollingUpdate?.partition ?? 0;
-  const pod = unready.find(({ metadata }) => Number(metadata.name.split('-').at(-1)) >= partition);
+  const outdated = unready.filter((pod) => !isHeldBack(subject, pod));
+  // A pod that is merely unready may be replaying its log, and would have to start over.
+  const broken = outdated.find((pod) =>
+    containersOf(pod).some((status) => cannotPull(status) || isCrashLooping(status, now)),
+  );
+  const pod = broken ?? outdated[0];
   // If an updated pod is not ready either, the template was not fixed.
   if (!pod || unready.some(isUpdated)) return undefined;
   return {
     cause: 'OutdatedPodBlocksRollout',
     detail: `Pod ${pod.metadata.name} runs an old template and is not ready, so the new template is never rolled out.`,
-    advice: `Delete pod ${pod.metadata.name} once the template is right.`,
+    advice: `Delete pod ${pod.metadata.name} once the template is right, unless it is still starting or recovering.`,
     since: readinessChangedAt(pod),
-    action: { type: 'evictPod', pod },
+    action: broken && { type: 'evictPod', pod },
   };
 };
 

@@ -146,7 +146,17 @@ describe('WorkloadReplicaStrategy and PolicyStrategy', () => {
     ],
     ['a denial', withPods([], refused('violates PodSecurity "restricted"')), 'DeniedByPolicy'],
     ['a StatefulSet over quota', withPods([], set(), warned('FailedCreate', 'exceeded quota')), 'QuotaExceeded'],
-    ['an outdated pod', withPods([stuck], set()), 'OutdatedPodBlocksRollout: evict pod web-1'],
+    ['an outdated pod that has never crashed', withPods([stuck], set()), 'OutdatedPodBlocksRollout'],
+    [
+      'an outdated pod that crashes',
+      withPods([pod('web-0', {}), pod('web-1', looping())], set()),
+      'CrashLoopBackOff; OutdatedPodBlocksRollout: evict pod web-1',
+    ],
+    [
+      'an outdated pod that cannot pull',
+      withPods([pod('web-1', pulling('manifest unknown'))], set()),
+      'ImageNotFound; OutdatedPodBlocksRollout: evict pod web-1',
+    ],
     [
       'below the partition',
       withPods([stuck], set({ updateStrategy: { rollingUpdate: { partition: 2 } } })),
