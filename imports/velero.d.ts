@@ -95,6 +95,40 @@ export interface Backup {
   };
 }
 
+export interface BackupStorageLocation {
+  spec: {
+    accessMode?: "ReadOnly" | "ReadWrite";
+    backupSyncPeriod?: string;
+    config?: Record<string, string>;
+    credential?: {
+      key: string;
+      name?: string;
+      optional?: boolean;
+    };
+    default?: boolean;
+    objectStorage: {
+      bucket: string;
+      caCert?: string;
+      caCertRef?: {
+        key: string;
+        name?: string;
+        optional?: boolean;
+      };
+      prefix?: string;
+    };
+    provider: string;
+    validationFrequency?: string;
+  };
+  status?: {
+    accessMode?: "ReadOnly" | "ReadWrite";
+    lastSyncedRevision?: string;
+    lastSyncedTime?: string;
+    lastValidationTime?: string;
+    message?: string;
+    phase?: "Available" | "Unavailable";
+  };
+}
+
 export interface Schedule {
   spec: {
     paused?: boolean;

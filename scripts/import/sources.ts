@@ -94,8 +94,13 @@ export const SOURCES: readonly ImportSource[] = [
   {
     module: 'velero',
     apiVersion: 'velero.io/v1',
-    kinds: ['Backup', 'Schedule'],
-    urls: raw('vmware-tanzu/velero/v1.18.1/config/crd/v1/bases/velero.io_', 'backups.yaml', 'schedules.yaml'),
+    kinds: ['Backup', 'BackupStorageLocation', 'Schedule'],
+    urls: raw(
+      'vmware-tanzu/velero/v1.18.1/config/crd/v1/bases/velero.io_',
+      'backups.yaml',
+      'backupstoragelocations.yaml',
+      'schedules.yaml',
+    ),
   },
   {
     module: 'csi-snapshot',

@@ -73,6 +73,11 @@ export const SUBSCRIPTION = type<olm.Subscription>(OLM, 'Subscription', 'subscri
 
 export const VELERO_BACKUP = type<velero.Backup>('velero.io/v1', 'Backup', 'backups');
 export const VELERO_SCHEDULE = type<velero.Schedule>('velero.io/v1', 'Schedule', 'schedules');
+export const VELERO_STORAGE_LOCATION = type<velero.BackupStorageLocation>(
+  'velero.io/v1',
+  'BackupStorageLocation',
+  'backupstoragelocations',
+);
 
 const SNAPSHOT = 'snapshot.storage.k8s.io/v1';
 export const VOLUME_SNAPSHOT = type<snapshot.VolumeSnapshot>(SNAPSHOT, 'VolumeSnapshot', 'volumesnapshots');

@@ -69,7 +69,7 @@ export type BackupPlanReason = ReasonOf<BackupPlanConditions>;
 export const BACKUP_PLAN_CONDITIONS = {
   conditions: {
     ...NEBUA_CONDITIONS.conditions,
-    Healthy: 'The latest backup completed, and none is overdue.',
+    Healthy: 'A backup of the target exists, the latest completed, none is overdue, and the storage works.',
   },
   reasons: {
     ...NEBUA_CONDITIONS.reasons,
@@ -87,7 +87,22 @@ export const BACKUP_PLAN_CONDITIONS = {
       meaning: 'The namespace is outside the watched ones.',
       remedy: 'Add it to `WATCH_NAMESPACE`.',
     },
-    BackupFailed: { meaning: 'The latest backup failed, wholly or in part.', remedy: 'Describe it at the provider.' },
+    BackupFailed: {
+      meaning: 'The latest backup failed, wholly or in part, or is empty.',
+      remedy: 'Describe it at the provider.',
+    },
+    BackupMissing: {
+      meaning: 'The backups that completed are gone, or do not cover what the plan now names.',
+      remedy: 'Wait for the next, or bring the schedule forward. Find out what deleted them.',
+    },
+    RetentionTooShort: {
+      meaning: 'Velero will delete the latest backup before the next one completes.',
+      remedy: 'Make `retention` longer than the interval. That takes effect with the next backup.',
+    },
+    StorageUnavailable: {
+      meaning: "Velero's storage location is missing, read-only or unavailable, or the database cannot archive.",
+      remedy: 'Describe the object that is named.',
+    },
     Overdue: { meaning: 'A backup that was due has not completed.', remedy: 'Check that the provider runs.' },
   },
 } satisfies ConditionTable;

@@ -39,7 +39,8 @@ export function backupPlanController(watchedNamespaces: readonly string[]): Cont
       // Backups from a schedule that this plan does not own are ignored.
       const runs = result instanceof ForeignObjectError ? [] : provider.runs(pass);
 
-      const { lastSuccess, lastFailure, healthy, overdueAt } = assess(plan, cron, runs, now);
+      const storageProblem = provider.storageProblem?.(pass);
+      const { lastSuccess, lastFailure, healthy, overdueAt } = assess(plan, cron, runs, now, storageProblem);
       const next = nextRun(cron, now);
       const isScheduled = result === true && !plan.spec.suspend;
       pass.setStatus({ lastSuccess, lastFailure, nextRunAt: isScheduled ? preciseTimestamp(next) : undefined });

@@ -6,6 +6,7 @@ import {
   CNPG_SCHEDULED_BACKUP,
   VELERO_BACKUP,
   VELERO_SCHEDULE,
+  VELERO_STORAGE_LOCATION,
   VOLUME_SNAPSHOT,
 } from '../../../core/foreign-types';
 import { resourceType } from '../../../core/objects';
@@ -28,9 +29,11 @@ export const backupPlanDeclaration: ControllerDeclaration<NebuaBackupPlan> = {
     { type: NAMESPACE },
     { type: PERSISTENT_VOLUME_CLAIM },
     { type: VELERO_BACKUP, optional: true, scope: 'cluster' },
-    { type: CNPG_CLUSTER, optional: true, metadataOnly: true },
+    { type: VELERO_STORAGE_LOCATION, optional: true, scope: 'cluster' },
+    { type: CNPG_CLUSTER, optional: true },
     { type: CNPG_BACKUP, optional: true },
-    { type: VOLUME_SNAPSHOT, optional: true, labelSelector: PLAN_LABEL },
+    // CloudNativePG's snapshots are read too, and they lack the plan's label.
+    { type: VOLUME_SNAPSHOT, optional: true },
   ],
   calls: [
     { type: VOLUME_SNAPSHOT, optional: true, verbs: ['create', 'delete'] },

@@ -6,7 +6,7 @@ import type { ObjectOf } from '../../../core/objects';
 import type { Reader } from '../../../runtime/pass/pass';
 import { createdAt, preciseTimestamp } from '../../../core/time';
 import { PLAN_LABEL } from './declaration';
-import type { Provider } from './provider';
+import { BEING_DELETED, type Provider } from './provider';
 import type { BackupPlanSpec, NebuaBackupPlan } from './schema';
 
 type Snapshot = ObjectOf<typeof VOLUME_SNAPSHOT>;
@@ -26,6 +26,16 @@ export function volumeSnapshots(
       .list(PERSISTENT_VOLUME_CLAIM, { namespace, labels: matchLabels })
       .map(({ metadata }) => metadata.name)
       .filter((name) => claims?.includes(name) ?? true);
+  const whyUnusable = (snapshots: readonly Snapshot[], cluster: Reader): string | undefined => {
+    if (snapshots.some(({ metadata }) => metadata.deletionTimestamp)) return BEING_DELETED;
+    const missed = (claims ?? presentClaims(cluster)).find((name) => {
+      const snapshot = snapshots.find(({ spec }) => spec.source.persistentVolumeClaimName === name);
+      const claim = cluster.get(PERSISTENT_VOLUME_CLAIM, { namespace, name });
+      // A claim that is younger than the snapshot only has the same name.
+      return !snapshot || (claim && createdAt(snapshot) < createdAt(claim));
+    });
+    return missed && `has no snapshot of the present claim ${missed}`;
+  };
 
   return {
     name: 'the CSI snapshot controller',
@@ -58,7 +68,10 @@ export function volumeSnapshots(
         const name = `${plan.metadata.name}-${snapshot.metadata.labels?.[RUN_LABEL]}`;
         byRun.set(name, [...(byRun.get(name) ?? []), snapshot]);
       }
-      return [...byRun].map(([name, snapshots]) => runOf(name, snapshots));
+      return [...byRun].map(([name, snapshots]) => ({
+        ...runOf(name, snapshots),
+        unusable: whyUnusable(snapshots, cluster),
+      }));
     },
   };
 }

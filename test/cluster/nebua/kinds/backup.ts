@@ -5,6 +5,7 @@ import {
   CNPG_SCHEDULED_BACKUP,
   VELERO_BACKUP,
   VELERO_SCHEDULE,
+  VELERO_STORAGE_LOCATION,
   VOLUME_SNAPSHOT,
 } from '../../../../src/core/foreign-types';
 import { resourceType } from '../../../../src/core/objects';
@@ -17,6 +18,11 @@ import { type Rig, scene } from '../scene';
 
 const QUOTA = resourceType('v1', 'ResourceQuota', 'resourcequotas');
 const CLAIM = { spec: { accessModes: ['ReadWriteOnce'], resources: { requests: { storage: '1Gi' } } } };
+const LOCATION = {
+  spec: { default: true, provider: 'aws', objectStorage: { bucket: 'backups' } },
+  status: { phase: 'Available' },
+};
+const COMPLETED = { phase: 'Completed', progress: { itemsBackedUp: 12 } };
 const daysAgo = (days: number) => new Date(Date.now() - days * 86_400_000).toISOString();
 
 export function backupSuite(rig: Rig) {
@@ -28,7 +34,15 @@ export function backupSuite(rig: Rig) {
     await put('early', { schedule: '0 0 1 1 *', velero: { namespace: 'default' } });
     expect((await until('early', 'WaitingForProvider')).status.nextRunAt).toBeUndefined();
     await rig.plane.apply(
-      upstreamCrds(VELERO_SCHEDULE, VELERO_BACKUP, CNPG_SCHEDULED_BACKUP, CNPG_BACKUP, CNPG_CLUSTER, VOLUME_SNAPSHOT),
+      upstreamCrds(
+        VELERO_SCHEDULE,
+        VELERO_BACKUP,
+        VELERO_STORAGE_LOCATION,
+        CNPG_SCHEDULED_BACKUP,
+        CNPG_BACKUP,
+        CNPG_CLUSTER,
+        VOLUME_SNAPSHOT,
+      ),
     );
     expect((await until('early', 'Scheduled')).status.nextRunAt).toMatch(/-01-01T00:00:00Z$/);
   });
@@ -41,20 +55,22 @@ export function backupSuite(rig: Rig) {
         includedNamespaces: ['shop'],
         labelSelector: { matchLabels: { a: 'b' } },
       };
-      const spec = { schedule: '0 30 2 1 1 *', retention: '30d', velero };
+      const spec = { schedule: '0 30 2 1 1 *', retention: '400d', velero };
       const plan = await put('velero', spec);
+      await until('velero', 'StorageUnavailable', 'Healthy');
+      await s.create(VELERO_STORAGE_LOCATION, LOCATION);
       await until('velero', 'NoBackupYet', 'Healthy');
       expect((await s.get(VELERO_SCHEDULE, 'velero')).spec).toEqual({
         schedule: 'CRON_TZ=UTC 30 2 1 1 *',
         paused: false,
         useOwnerReferencesInBackup: false,
-        template: { includedNamespaces: ['shop'], labelSelector: velero.labelSelector, ttl: '720h0m0s' },
+        template: { includedNamespaces: ['shop'], labelSelector: velero.labelSelector, ttl: '9600h0m0s' },
       });
       await rig.plane.apply(renderPlan(plan as any), { dryRun: true });
 
       const backup = (name: string, status: object) =>
         s.create(VELERO_BACKUP, { spec: {}, status }, { name, labels: { 'velero.io/schedule-name': 'velero' } });
-      await backup('whole', { phase: 'Completed', completionTimestamp: daysAgo(0.001) });
+      await backup('whole', { ...COMPLETED, completionTimestamp: daysAgo(0.001) });
       await until('velero', 'BackupSucceeded', 'Healthy');
       await backup('partial', { phase: 'PartiallyFailed', errors: 2, completionTimestamp: daysAgo(0) });
       const { status, found } = await until('velero', 'BackupFailed', 'Healthy');
@@ -63,6 +79,37 @@ export function backupSuite(rig: Rig) {
       await put('velero', { ...spec, suspend: true });
       await until('velero', 'Suspended');
       expect((await s.get(VELERO_SCHEDULE, 'velero')).spec.paused).toBe(true);
+    });
+
+    test.concurrent('is healthy only with a Velero backup that holds something, lasts and can be reached', async () => {
+      const { client } = rig.plane;
+      const s = await scene(rig.plane);
+      const aim = (...includedNamespaces: string[]) =>
+        put('proven', { schedule: '@yearly', velero: { namespace: s.namespace, includedNamespaces } });
+      const becomes = (reason: string) => until('proven', reason, 'Healthy');
+      const backup = (name: string, status: object) =>
+        s.create(
+          VELERO_BACKUP,
+          { spec: { includedNamespaces: ['shop'], storageLocation: 'app' }, status: { ...COMPLETED, ...status } },
+          { name, labels: { 'velero.io/schedule-name': 'proven' } },
+        );
+      const location = await s.create(VELERO_STORAGE_LOCATION, LOCATION);
+      await aim('shop');
+      await backup('empty', { progress: {}, completionTimestamp: daysAgo(1) });
+      expect((await becomes('BackupFailed')).found.message).toContain('no items');
+      const only = await backup('only', { expiration: daysAgo(0) });
+      await becomes('RetentionTooShort');
+      await client.patch(VELERO_BACKUP, only, { status: { expiration: daysAgo(-400) } });
+      await becomes('BackupSucceeded');
+      await client.patch(VELERO_STORAGE_LOCATION, location, { status: { phase: 'Unavailable' } });
+      await becomes('StorageUnavailable');
+      await client.patch(VELERO_STORAGE_LOCATION, location, { status: { phase: 'Available' } });
+      await aim('shop', 'till');
+      expect((await becomes('BackupMissing')).found.message).toContain('includedNamespaces');
+      await aim('shop');
+      await becomes('BackupSucceeded');
+      await client.delete(VELERO_BACKUP, only);
+      expect((await becomes('BackupMissing')).found.status).toBe('False');
     });
 
     test.concurrent('drives CloudNativePG with six fields, and expires its snapshots', async () => {
@@ -99,6 +146,8 @@ export function backupSuite(rig: Rig) {
         expect([await names(CNPG_BACKUP), await names(VOLUME_SNAPSHOT)]).toEqual([['last-good'], ['last-good']]),
       );
       expect((await until('postgres', 'Overdue', 'Healthy')).found.status).toBe('False');
+      await rig.plane.client.delete(VOLUME_SNAPSHOT, { namespace: s.namespace, name: 'last-good' });
+      await until('postgres', 'BackupMissing', 'Healthy');
     });
 
     test.concurrent('takes snapshots on schedule, and leaves them when the plan is deleted', async () => {
