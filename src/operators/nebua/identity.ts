@@ -77,6 +77,12 @@ const settings = {
     default: 51,
     description: 'Healing stops while a smaller share of the nodes is ready and schedulable.',
   },
+  poolLabel: {
+    type: 'string',
+    env: 'OPERATOR_HEALING_POOL_LABEL',
+    format: { pattern: /^([-.a-z0-9]+\/)?[-.\w]+$/, expected: 'the key of a label' },
+    description: 'A node label that names pools, beside the well-known ones. No cordon takes over half of a pool.',
+  },
   prometheusUrl: {
     type: 'string',
     env: 'OPERATOR_HEALING_PROMETHEUS_URL',

@@ -223,6 +223,27 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager'], 'healing', (
       expect(await cordons()).toEqual([undefined, true]);
     });
 
+    test.concurrent('does not give back a node that was drained after it cordoned it', async () => {
+      const s = await scene(plane);
+      const drained = await node('drained');
+      const report = (status: string) => {
+        const conditions = [condition('Ready', 'True'), condition('ReadonlyFilesystem', status)];
+        return plane.client.patch(NODE, drained, { status: { conditions } }, { subresource: 'status' });
+      };
+      const deployment = await s.deploy(1);
+      // The Deployment's Events show that the operator has seen the pod come to the node, and leave it.
+      const pod = await s.run(crashing(), 'drained');
+      await recommends(deployment, 'CrashLoopBackOff');
+      await report('True');
+      await acts(drained, 'ReadonlyFilesystem');
+      await plane.client.delete(POD, pod);
+      await s.run();
+      await decision(plane, deployment, 'HealingRecovered', 'Recovered');
+      await report('False');
+      await recommends(drained, 'NodeDrained');
+      expect((await plane.client.get(NODE, drained)).spec?.unschedulable).toBe(true);
+    });
+
     test.concurrent('grows a full claim up to its cap, and only reports one that cannot be bound', async () => {
       const s = await scene(plane);
       await plane.apply([

@@ -18,7 +18,7 @@ export function execute(pass: Pass, type: ResourceType, subject: KubeObject, act
     case 'rollBack':
       return rollBack(pass, subject, action.replicaSet);
     case 'cordonNode':
-      return change({ unschedulable: true }, { [CORDONED]: 'true' });
+      return change({ unschedulable: true }, { [CORDONED]: String(action.movablePods ?? true) });
     case 'uncordonNode':
       return change({ unschedulable: null }, { [CORDONED]: null });
     case 'raiseMaxReplicas':

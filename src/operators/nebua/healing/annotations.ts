@@ -8,7 +8,7 @@ export const ROLLBACK = `${HEALING_PREFIX}rollback`;
 export const MAX_REPLICAS = `${HEALING_PREFIX}max-replicas`;
 export const MAX_SIZE = `${HEALING_PREFIX}max-size`;
 
-/** Distinguishes a cordon made by healing from a manual one. */
+/** Distinguishes a cordon made by healing from a manual one. It holds the node's movable pods then, or `true`. */
 export const CORDONED = `${HEALING_PREFIX}cordoned`;
 
 /** Kubernetes and other tools set these annotations, and healing reads them. */

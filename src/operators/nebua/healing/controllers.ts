@@ -14,6 +14,7 @@ import { HEALERS } from './declaration';
 import { FindingHistory } from './finding-history';
 import {
   belongsToWorkload,
+  countMovablePods,
   observeAutoscaler,
   observeClaim,
   observeIngress,
@@ -63,7 +64,7 @@ export function healingControllers(
     heal(HEALERS.statefulSet, { observe: withPods }),
     heal(HEALERS.daemonSet, { observe: withPods }),
     heal(HEALERS.pod, { concerns: (pod) => isActive(pod) && !belongsToWorkload(pod, cache), observe: withPods }),
-    heal(HEALERS.node, { observe: (pass, history) => observeNode(pass, history, settings.stableMs) }),
+    heal(HEALERS.node, { observe: (pass, history) => observeNode(pass, history, operator) }),
     heal(HEALERS.claim, {
       observe: async (pass) => observeClaim(pass, mayGrow(pass.object) ? await usageOf(pass) : undefined),
       isPolled: mayGrow,
@@ -107,11 +108,20 @@ function healer<T extends KubeObject>(
   });
 }
 
-async function observeNode(pass: Pass<Node>, history: FindingHistory, stableMs: number): Promise<ObservedNode> {
+async function observeNode(
+  pass: Pass<Node>,
+  history: FindingHistory,
+  { settings, watchedNamespaces }: OperatorContext<typeof identity.settings>,
+): Promise<ObservedNode> {
   const node = pass.object;
   // Someone uncordoned the node. If the annotation stayed, their next cordon would look like ours.
   if (annotationOf(node, CORDONED) !== undefined && !node.spec?.unschedulable) {
     await pass.patch(NODE, node, { metadata: { annotations: { [CORDONED]: null } } });
   }
-  return { kind: 'node', subject: node, readyChanges: history.readyChanges(node, pass.now.getTime(), stableMs) };
+  return {
+    kind: 'node',
+    subject: node,
+    readyChanges: history.readyChanges(node, pass.now.getTime(), settings.stableMs),
+    movablePods: () => countMovablePods(pass, node.metadata.name) || (watchedNamespaces.length > 0 ? undefined : 0),
+  };
 }

@@ -50,7 +50,7 @@ export const HEALERS = {
   statefulSet: healer(STATEFUL_SET, OF_PODS, EVICTION),
   daemonSet: healer(DAEMON_SET, OF_PODS),
   pod: healer(POD, OF_PODS),
-  node: healer(NODE),
+  node: healer(NODE, whole(POD)),
   claim: healer(PERSISTENT_VOLUME_CLAIM, [...whole(POD, STORAGE_CLASS), WARNINGS]),
   service: healer(SERVICE, whole(POD, ENDPOINT_SLICE, ...WORKLOAD_TYPES)),
   ingress: healer(INGRESS, whole(INGRESS_CLASS, SERVICE, SECRET)),

@@ -4,7 +4,7 @@ import type { Observed, Pod } from './observed';
 export type Action =
   | { readonly type: 'evictPod'; readonly pod: Pod }
   | { readonly type: 'rollBack'; readonly replicaSet: string }
-  | { readonly type: 'cordonNode' }
+  | { readonly type: 'cordonNode'; readonly movablePods?: number }
   | { readonly type: 'uncordonNode' }
   | { readonly type: 'raiseMaxReplicas'; readonly to: number }
   | { readonly type: 'growClaim'; readonly to: string };

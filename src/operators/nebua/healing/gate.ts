@@ -4,12 +4,12 @@ import { controllerOf } from '../../../kube/ssa/stamp';
 import { ADDON_LABEL } from '../addon/declaration';
 import type { NebuaSettings } from '../identity';
 import { gitOpsToolOf } from '../shared/gitops';
-import { conditionIn } from '../shared/objects';
 import { annotationOf, MODE } from './annotations';
 import { evictionHold } from './eviction-holds';
 import type { Action, Finding, Hold } from './finding';
 import type { Node, Workload } from './observed';
 import type { HealingState } from './state';
+import { fleetWideFault, groupMinimum, isFitForPods } from './strategies/cordon-holds';
 import { lacksReplicas, replicasOf } from './workloads';
 
 export type Mode = 'off' | 'recommend' | 'heal';
@@ -101,7 +101,7 @@ function managedElsewhere({ subject }: GateInput, action: Action): Hold | undefi
 }
 
 function unsafeNow(input: GateInput, action: Action): Hold | undefined {
-  const { subject, settings } = input;
+  const { subject, finding, settings, now } = input;
   const { nodes, workloads, recentlyHealed } = input.cluster();
 
   const running = workloads.filter((workload) => replicasOf(workload).desired > 0);
@@ -112,20 +112,19 @@ function unsafeNow(input: GateInput, action: Action): Hold | undefined {
 
   const cordoned = action.type === 'cordonNode' ? subject : undefined;
   const others = nodes.filter(({ metadata }) => metadata.name !== cordoned?.metadata.name);
-  const healthy = others.filter(isHealthy).length;
+  const healthy = others.filter(isFitForPods).length;
   if (healthy * 100 < nodes.length * settings.minHealthyNodesPercent) {
     return { rule: 'TooFewHealthyNodes', why: `only ${healthy} of ${nodes.length} nodes would be fit for pods` };
   }
-  if (cordoned && isControlPlane(cordoned) && !others.filter(isControlPlane).every(isHealthy)) {
+  if (cordoned && isControlPlane(cordoned) && !others.filter(isControlPlane).every(isFitForPods)) {
     return { rule: 'ControlPlaneDegraded', why: 'another control-plane node is already unavailable' };
   }
+  const cordonHold =
+    cordoned && (fleetWideFault(finding.cause, nodes, settings, now) ?? groupMinimum(cordoned, nodes, settings));
+  if (cordonHold) return cordonHold;
 
   if (recentlyHealed < settings.budget) return undefined;
   return { rule: 'BudgetSpent', why: `${recentlyHealed} other resources were acted on within the budget window` };
-}
-
-function isHealthy(node: Node): boolean {
-  return !node.spec?.unschedulable && conditionIn(node, 'Ready', 'True') !== undefined;
 }
 
 function isControlPlane({ metadata }: KubeObject): boolean {

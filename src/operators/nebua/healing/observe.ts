@@ -42,6 +42,7 @@ const PODS_BY_CLAIM = defineIndex(POD, ({ metadata, spec }) =>
       `${metadata.namespace}/${persistentVolumeClaim?.claimName ?? `${metadata.name}-${name}`}`,
   ),
 );
+const PODS_BY_NODE = defineIndex(POD, ({ spec }) => [spec?.nodeName ?? []].flat());
 const SLICES_BY_SERVICE = defineIndex(ENDPOINT_SLICE, ({ metadata }) => [
   `${metadata.namespace}/${metadata.labels?.['kubernetes.io/service-name']}`,
 ]);
@@ -77,6 +78,12 @@ export function belongsToWorkload(pod: Pod, cache: Reader): boolean {
   if (owner.kind !== REPLICA_SET.kind) return true;
   const replicaSet = cache.get(REPLICA_SET, { namespace: pod.metadata.namespace, name: owner.name });
   return !replicaSet || controllerOf(replicaSet)?.kind === 'Deployment';
+}
+
+/** A drain leaves a DaemonSet's pods and static ones, and a Job's end without it. */
+export function countMovablePods(cache: Reader, node: string): number {
+  const isMovable = (pod: Pod): boolean => !['DaemonSet', 'Node', 'Job'].includes(controllerOf(pod)?.kind ?? '');
+  return cache.lookup(PODS_BY_NODE, node).filter(isActive).filter(isMovable).length;
 }
 
 export function observeClaim(pass: Pass<ObservedClaim['subject']>, usage: number | undefined): ObservedClaim {

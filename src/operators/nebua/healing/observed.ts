@@ -32,6 +32,8 @@ export interface ObservedNode {
   readonly subject: Node;
   /** When its Ready condition was seen to change, oldest first, since it was last steady. */
   readonly readyChanges: readonly number[];
+  /** How many lasting pods a drain would remove. It is unknown where none is seen and some may be out of sight. */
+  movablePods(): number | undefined;
 }
 
 export interface ObservedClaim {

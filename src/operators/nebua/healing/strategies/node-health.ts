@@ -21,6 +21,7 @@ const TAINTED = ['MemoryPressure', 'DiskPressure', 'PIDPressure', 'NetworkUnavai
 const BEING_REMOVED = ['ToBeDeletedByClusterAutoscaler', 'karpenter.sh/disrupted', 'karpenter.sh/disruption'];
 /** One restart changes readiness twice. */
 const FLAPPING_CHANGES = 4;
+export const FLAPPING = 'NodeFlapping';
 
 export const nodeHealth: Strategy = (observed) => {
   if (observed.kind !== 'node') return undefined;
@@ -29,8 +30,9 @@ export const nodeHealth: Strategy = (observed) => {
 
   const cordonedByUs = node.spec?.unschedulable && annotationOf(node, CORDONED) !== undefined;
   const hidden = detectedFault(node) ?? flapping(observed);
-  if (hidden && !node.spec?.unschedulable) return { ...hidden, action: { type: 'cordonNode' } };
-  return hidden ?? taintedFault(node) ?? (cordonedByUs ? recovered(node) : undefined);
+  if (hidden && !node.spec?.unschedulable)
+    return { ...hidden, action: { type: 'cordonNode', movablePods: observed.movablePods() } };
+  return hidden ?? taintedFault(node) ?? (cordonedByUs ? recovered(observed) : undefined);
 };
 
 function detectedFault(node: Node): Finding | undefined {
@@ -47,7 +49,7 @@ function detectedFault(node: Node): Finding | undefined {
 function flapping({ readyChanges }: ObservedNode): Finding | undefined {
   if (readyChanges.length < FLAPPING_CHANGES) return undefined;
   return {
-    cause: 'NodeFlapping',
+    cause: FLAPPING,
     detail: `The node's readiness has changed ${readyChanges.length} times without settling.`,
     advice: 'Check its kubelet, its container runtime and its connection to the API server.',
     since: readyChanges[0],
@@ -70,13 +72,27 @@ function taintedFault(node: Node): Finding | undefined {
   };
 }
 
-function recovered(node: Node): Finding {
+/**
+ * Draining a cordoned node writes nothing to it, so only its pods can tell. A drain may be under way, or be blocked by
+ * a disruption budget, so half of them is enough.
+ */
+function looksDrained({ subject, movablePods }: ObservedNode): boolean {
+  const before = Number(annotationOf(subject, CORDONED));
+  return before !== 0 && (movablePods() ?? 0) * 2 <= (before || 0);
+}
+
+function recovered(observed: ObservedNode): Finding {
+  const node = observed.subject;
   const changes = (node.status?.conditions ?? []).map(({ lastTransitionTime }) => timeOf(lastTransitionTime) ?? 0);
+  const since = Math.max(createdAt(node), ...changes);
+  const advice = `Run kubectl uncordon ${node.metadata.name}`;
+  const detail = 'The node that healing cordoned has stayed healthy.';
+  if (!looksDrained(observed))
+    return { cause: 'NodeRecovered', detail, advice, since, action: { type: 'uncordonNode' } };
   return {
-    cause: 'NodeRecovered',
-    detail: 'The node that healing cordoned has stayed healthy.',
-    advice: `Run kubectl uncordon ${node.metadata.name}`,
-    since: Math.max(createdAt(node), ...changes),
-    action: { type: 'uncordonNode' },
+    cause: 'NodeDrained',
+    detail: 'The node that healing cordoned is healthy, but someone seems to have drained it since.',
+    advice: `${advice} once no work is planned on it.`,
+    since,
   };
 }

@@ -87,6 +87,32 @@ test.each([
   expect([result.type, result.rule]).toEqual([rule ? 'hold' : 'act', rule]);
 });
 
+describe('a cordon of the first of nine nodes', () => {
+  const fleet = (count: number, ...args: any[]) =>
+    Array.from({ length: 9 }, (_, index) => (index < count ? node(`n${index}`, ...args) : node(`n${index}`)));
+  const deadlocked = (count: number) => fleet(count, [is('Ready', 'True'), is('KernelDeadlock', 'True')]);
+  const sharing = (count: number, label: string, spec = {}) =>
+    fleet(count, undefined, spec, { labels: { [label]: 'a' } });
+  test.each([
+    ['FleetWideFault', 'KernelDeadlock', deadlocked(9)],
+    ['FleetWideFault', 'KernelDeadlock', deadlocked(4)],
+    [undefined, 'KernelDeadlock', deadlocked(3)],
+    ['FleetWideFault', 'NodeFlapping', fleet(4, [is('Ready', 'True', { lastTransitionTime: ago(1) })])],
+    [undefined, 'NodeFlapping', fleet(0)],
+    ['PoolMinimum', 'KernelDeadlock', sharing(1, 'karpenter.sh/nodepool')],
+    [undefined, 'KernelDeadlock', sharing(2, 'karpenter.sh/nodepool')],
+    ['PoolMinimum', 'KernelDeadlock', sharing(2, 'node-role.kubernetes.io/gpu', { unschedulable: true })],
+    ['PoolMinimum', 'KernelDeadlock', sharing(1, 'example.com/pool')],
+    ['ZoneMinimum', 'KernelDeadlock', sharing(1, 'topology.kubernetes.io/zone')],
+    [undefined, 'KernelDeadlock', sharing(1, 'kubernetes.io/hostname')],
+  ])('case %# is held by %s', (rule, cause, nodes) => {
+    const settings = { ...DEFAULTS, poolLabel: 'example.com/pool' };
+    const finding = { cause, action: CORDON, since: 0 };
+    const result = verdict({ subject: nodes[0], finding, settings, cluster: { nodes } });
+    expect([result.type, result.rule]).toEqual([rule ? 'hold' : 'act', rule]);
+  });
+});
+
 test('gives a node back after the stable period, whatever the limits say', () => {
   const undo = { action: { type: 'uncordonNode' }, state: { attempts: 3 }, cluster: { recentlyHealed: 99 } };
   expect(verdict({ ...undo, minutes: 9 }).type).toBe('wait');

@@ -194,7 +194,21 @@ describe('NodeHealthStrategy', () => {
     ],
     ['cordoned by healing, and still flapping', node('n', [ready], { unschedulable: true }, ours), 5, 'NodeFlapping'],
   ])('%s', (_, subject, changes, expected) => {
-    expect(found({ kind: 'node', subject, readyChanges: Array(changes).fill(NOW) })).toBe(expected);
+    expect(found({ kind: 'node', subject, readyChanges: Array(changes).fill(NOW), movablePods: () => 4 })).toBe(
+      expected,
+    );
+  });
+
+  test.each([
+    ['4', 3, 'NodeRecovered: uncordon the node'],
+    ['4', 2, 'NodeDrained'],
+    ['4', undefined, 'NodeDrained'],
+    ['0', 0, 'NodeRecovered: uncordon the node'],
+    ['true', 0, 'NodeDrained'],
+    ['true', 1, 'NodeRecovered: uncordon the node'],
+  ])('cordoned with the mark %s, and now with %s pods', (mark, pods, expected) => {
+    const subject = node('n', [ready], { unschedulable: true }, { annotations: { 'healing.nebua.io/cordoned': mark } });
+    expect(found({ kind: 'node', subject, readyChanges: [], movablePods: () => pods })).toBe(expected);
   });
 });
 
