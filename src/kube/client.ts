@@ -2,8 +2,8 @@ import type { IncomingMessage } from 'node:http';
 import type { APIResourceList, DeleteOptions as DeleteBody, ListMeta } from 'kubernetes-types/meta/v1';
 import { resourceType, type AnyObject, type KubeObject, type ResourceType } from '../core/objects';
 import type { Connection } from './connection';
-import { ifFound } from './errors';
-import { collectionPath, groupVersionPath, objectPath, type ObjectRef } from './paths';
+import { ConnectionError, isApiError } from './errors';
+import { collectionPath, groupVersionPath, objectPath, type Api, type ObjectRef } from './paths';
 import { Transport, type ApiRequest, type TransportOptions } from './transport';
 
 export interface ListOptions {
@@ -49,6 +49,8 @@ export interface JsonPatchOperation {
 export interface ClientOptions extends TransportOptions {
   /** The field manager of writes that name none; `keelson` when omitted. */
   readonly fieldManager?: string;
+  /** If given, a 404 that names no object means "missing" only where this confirms that the API is not installed. */
+  readonly isAbsent?: (api: Api) => Promise<boolean>;
 }
 
 const PAGE_SIZE = 100;
@@ -80,7 +82,7 @@ export class KubeClient {
 
   /** Like `get`, but `undefined` where the object or its kind does not exist. */
   find<T extends KubeObject>(type: ResourceType<T>, ref: ObjectRef): Promise<T | undefined> {
-    return ifFound(this.get(type, ref));
+    return this.ifFound(type, () => this.get(type, ref));
   }
 
   async list<T extends KubeObject>(type: ResourceType<T>, options: ListOptions = {}): Promise<T[]> {
@@ -154,12 +156,16 @@ export class KubeClient {
   /** Returns false if there was nothing to delete. */
   async delete(type: ResourceType, ref: ObjectRef, { dryRun, ...options }: DeleteOptions = {}): Promise<boolean> {
     const body = { propagationPolicy: 'Background', ...options, dryRun: dryRun ? ['All'] : undefined };
-    return (await ifFound(this.text({ method: 'DELETE', path: objectPath(type, ref), body }))) !== undefined;
+    return (
+      (await this.ifFound(type, () => this.text({ method: 'DELETE', path: objectPath(type, ref), body }))) !== undefined
+    );
   }
 
   /** The kinds that the server serves at an API version just now; none where it lacks the version. */
   async discover(apiVersion: string): Promise<ResourceType<AnyObject>[]> {
-    const list = await ifFound(this.request<APIResourceList>({ path: groupVersionPath(apiVersion) }));
+    const list = await this.ifFound({ apiVersion }, () =>
+      this.request<APIResourceList>({ path: groupVersionPath(apiVersion) }),
+    );
     return (list?.resources ?? [])
       .filter(({ name }) => !name.includes('/'))
       .map(({ kind, name, namespaced }) => resourceType(apiVersion, kind, name, namespaced ? 'Namespaced' : 'Cluster'));
@@ -188,6 +194,20 @@ export class KubeClient {
   /** Ends every connection. Idle ones do not keep a process alive, so a command need not call this. */
   close(): void {
     this.transport.close();
+  }
+
+  private async ifFound<T>(api: Api, request: () => Promise<T>, isRepeat = false): Promise<T | undefined> {
+    try {
+      return await request();
+    } catch (error) {
+      if (!isApiError(error, 404)) throw error;
+      const { isAbsent } = this.options;
+      if (!isAbsent || error.details?.name || (await isAbsent(api))) return undefined;
+      // The CRD may have been established between the two requests.
+      if (!isRepeat) return this.ifFound(api, request, true);
+      const what = [api.apiVersion, api.plural].filter(Boolean).join('/');
+      throw new ConnectionError(`got a 404 for ${what} that the API server does not confirm`, { cause: error });
+    }
   }
 
   private asUser(request: ApiRequest): ApiRequest {

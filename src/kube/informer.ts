@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { KubeObject, ResourceType } from '../core/objects';
 import { ConnectionError } from './errors';
 import type { ObjectKey } from './paths';
-import { Reflector, versionOf, type WatchEnvironment } from './reflector';
+import { Reflector, versionOf, type SyncState, type WatchEnvironment } from './reflector';
 import { Store, storeKey } from './store';
 
 export interface WatchSpec {
@@ -13,6 +13,8 @@ export interface WatchSpec {
   readonly fieldSelector?: string;
   readonly metadataOnly: boolean;
 }
+
+const WORST_FIRST: readonly SyncState[] = ['starting', 'unsynced', 'absent'];
 
 /** The cache of one kind. Responses to our own requests may update it ahead of its watch. */
 export class Informer {
@@ -37,8 +39,33 @@ export class Informer {
     this.reflectors = namespaces.map((namespace) => new Reflector(target, { ...selection, namespace }, environment));
   }
 
-  get state(): Reflector['state'] {
-    return this.reflectors.find(({ state }) => state !== 'synced')?.state ?? 'synced';
+  get state(): SyncState {
+    return WORST_FIRST.find((worst) => this.reflectors.some(({ state }) => state === worst)) ?? 'synced';
+  }
+
+  /** Whether the kind is known to be installed, even if it cannot be read just now. */
+  get isInstalled(): boolean {
+    return this.reflectors.some(({ isInstalled }) => isInstalled);
+  }
+
+  /** Whether the kind is known not to be installed. One namespace that can tell is enough. */
+  get isAbsent(): boolean {
+    return !this.isInstalled && this.reflectors.some(({ state }) => state === 'absent');
+  }
+
+  /** Whether it has failed in every namespace that it watches. */
+  get isDown(): boolean {
+    return this.reflectors.every(({ state }) => state === 'unsynced');
+  }
+
+  /** Whether an object that the store lacks is missing from the cluster too: in one namespace or, given none, in all. */
+  isInSync(namespace?: string): boolean {
+    return this.reflectors.every(
+      (reflector) =>
+        reflector.state === 'synced' ||
+        reflector.state === 'absent' ||
+        (namespace !== undefined && !reflector.covers(namespace)),
+    );
   }
 
   /** Whether objects can exist that the cache leaves out. */

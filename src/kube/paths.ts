@@ -9,6 +9,9 @@ export interface ObjectKey {
 /** Names one object: by itself, or by name and namespace. */
 export type ObjectRef = ObjectKey | Pick<KubeObject, 'metadata'>;
 
+/** One kind or, without `plural`, a whole version of an API group. */
+export type Api = Pick<ResourceType, 'apiVersion'> & { readonly plural?: string };
+
 export function keyOf(ref: ObjectRef): ObjectKey {
   return 'metadata' in ref ? ref.metadata : ref;
 }

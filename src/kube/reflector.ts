@@ -29,6 +29,14 @@ export interface ReflectorTarget {
 const BACKOFF = { firstMs: 250, longestMs: 8000 };
 /** A watch that ends sooner than this counts as a failure, so that a broken server is not asked in a tight loop. */
 const SHORTEST_WATCH_MS = 1000;
+/** The time that a resumed watch gets to deliver what was missed, or to say that it has expired. */
+const CATCH_UP_MS = 250;
+
+/**
+ * `unsynced`: the last list or watch failed, so the store may lack objects that exist. `absent`: discovery has confirmed
+ * that the kind is not installed.
+ */
+export type SyncState = 'starting' | 'unsynced' | 'absent' | 'synced';
 
 /** Resource versions of one kind are ordered as numbers. */
 export function versionOf(object: KubeObject | undefined): bigint {
@@ -37,7 +45,9 @@ export function versionOf(object: KubeObject | undefined): bigint {
 
 /** Keeps a store, or one namespace of it, in sync with the cluster: it lists, then watches from that version. */
 export class Reflector {
-  state: 'starting' | 'synced' | 'absent' = 'starting';
+  state: SyncState = 'starting';
+  /** Whether the kind is known to be installed, even if it cannot be read just now. */
+  isInstalled = false;
   /** Everything up to this resource version has reached the store. */
   position = 0n;
   private relistAt = 0;
@@ -63,7 +73,7 @@ export class Reflector {
       try {
         await this.step(signal);
       } catch (error) {
-        if (!signal.aborted) this.recover(error);
+        if (!signal.aborted) await this.recover(error, signal);
       }
       failures = performance.now() - began < SHORTEST_WATCH_MS ? failures + 1 : 0;
       if (failures > 0) await pause(jitteredBackoffMs(BACKOFF, failures), signal);
@@ -72,21 +82,43 @@ export class Reflector {
 
   private async step(signal: AbortSignal): Promise<void> {
     const { client, servedKinds, watchSeconds } = this.environment;
-    if (this.state === 'absent') await servedKinds.arrival(this.target.type, signal);
+    if (this.state === 'absent') {
+      await servedKinds.arrival(this.target.type, signal);
+      if (signal.aborted) return;
+      this.enter('unsynced');
+    }
     if (performance.now() >= this.relistAt || this.edits?.areUnconfirmed) await this.list(signal);
     const timeoutSeconds = Math.ceil(watchSeconds * (1 - Math.random() / 4));
     const options = { ...this.selection, resourceVersion: String(this.position), timeoutSeconds, signal };
-    await watch(client, this.target.type, options, (event) => this.receive(event));
+    let catchUp: NodeJS.Timeout | undefined;
+    const onOpen = (): void => {
+      if (this.state === 'unsynced') catchUp = setTimeout(() => this.enter('synced'), CATCH_UP_MS);
+    };
+    try {
+      await watch(client, this.target.type, { ...options, onOpen }, (event) => this.receive(event));
+    } finally {
+      clearTimeout(catchUp);
+    }
   }
 
-  private recover(error: unknown): void {
+  private async recover(error: unknown, signal: AbortSignal): Promise<void> {
+    const { type } = this.target;
+    // Only discovery was asked, and the kind stays absent until it says otherwise.
+    if (this.state === 'absent') return this.environment.onFailure(type, error);
+    if (this.state === 'synced') this.enter('unsynced');
     // 410: our position is too old. 504: it is too new, as after a restore of etcd.
     // Only a list gets past an event that cannot be read.
     if (isApiError(error, 404, 410, 504) || error instanceof UnreadableEventError) this.relistAt = 0;
-    if (isApiError(error, 404)) {
-      this.sweep(() => false);
-      this.enter('absent');
-    } else if (!isApiError(error, 410)) this.environment.onFailure(this.target.type, error);
+    if (isApiError(error, 404) || !this.isInstalled) {
+      const presence = await this.environment.servedKinds.presenceOf(type, signal);
+      if (presence !== 'unknown') this.isInstalled = presence === 'served';
+      if (presence === 'absent' && isApiError(error, 404)) {
+        this.sweep(() => false);
+        return this.enter('absent');
+      }
+    }
+    this.enter('unsynced');
+    if (!isApiError(error, 410)) this.environment.onFailure(type, error);
   }
 
   private async list(signal: AbortSignal): Promise<void> {
@@ -111,6 +143,7 @@ export class Reflector {
     this.sweep((cached) => listed.has(storeKey(cached.metadata)) || isAhead(cached));
     this.edits?.clear();
     this.relistAt = performance.now() + this.environment.relistSeconds * 1000;
+    this.isInstalled = true;
     this.enter('synced');
   }
 
@@ -139,7 +172,7 @@ export class Reflector {
     }
   }
 
-  private enter(state: Reflector['state']): void {
+  private enter(state: SyncState): void {
     if (state === this.state) return;
     this.state = state;
     this.target.onStateChange();

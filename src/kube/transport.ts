@@ -7,6 +7,7 @@ import { messageOf } from '../core/errors';
 import { yamlSafeJson } from '../core/json';
 import type { Connection, Credentials } from './connection';
 import { ApiError, ConnectionError } from './errors';
+import type { Throttle } from './throttle';
 
 export interface ApiRequest {
   /** `GET` when omitted. */
@@ -18,7 +19,7 @@ export interface ApiRequest {
   readonly body?: unknown;
   /** How long the server may stay silent. */
   readonly timeoutMs?: number;
-  /** How often a 429 is waited out before it is thrown. */
+  /** How often a 429 is waited out before it is thrown. With 0, the request also bypasses the throttle. */
   readonly retries?: number;
   readonly signal?: AbortSignal;
 }
@@ -29,6 +30,8 @@ export interface TransportOptions {
   readonly beforeRequest?: (request: ApiRequest) => void;
   /** Called for each response. The code is undefined when no response came. */
   readonly onResponse?: (method: string, code?: number) => void;
+  /** Slows all requests down under sustained 429. Several clients may share one. */
+  readonly throttle?: Throttle;
 }
 
 const TIMEOUT_MS = 30_000;
@@ -64,10 +67,15 @@ export class Transport {
 
   /** A successful answer, still unread. */
   async open(request: ApiRequest): Promise<IncomingMessage> {
+    const throttle = request.retries === 0 ? undefined : this.options.throttle;
     for (let attempt = 0; ; attempt++) {
+      await throttle?.turn(request.signal);
       const response = await this.send(request);
+      if (response.statusCode !== 429) throttle?.accepted();
       if (response.statusCode! < 300) return response;
       const error = refusal(response, await this.read(response));
+      // The first reads of a new CRD get a 429 too, which says nothing of the server's load.
+      if (error.code === 429 && !error.message.includes('storage is (re)initializing')) throttle?.refused();
       if (error.code === 401 && this.connection.credentials && attempt === 0) this.renewed = undefined;
       else if (error.code === 429 && error.retryAfterMs !== undefined && attempt < (request.retries ?? RETRIES)) {
         await sleep(error.retryAfterMs * (1 + Math.random() / 4), undefined, { signal: request.signal });

@@ -13,6 +13,8 @@ export interface WatchOptions extends ListOptions {
   readonly resourceVersion: string;
   /** The server is asked to end the watch by then, so one that stays silent for longer is dead. */
   readonly timeoutSeconds: number;
+  /** Called once the server has accepted the watch. */
+  readonly onOpen?: () => void;
 }
 
 const METADATA = 'application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1';
@@ -36,6 +38,7 @@ export async function watch(
     timeoutMs: timeoutSeconds * 1100 + 1000,
     signal,
   });
+  options.onOpen?.();
   let unfinished = '';
   for await (const chunk of response.setEncoding('utf8') as AsyncIterable<string>) {
     const lines = chunk.split('\n');

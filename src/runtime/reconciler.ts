@@ -18,7 +18,7 @@ export interface OperatorContext<S extends Settings = Settings> {
   readonly watchedNamespaces: readonly string[];
   /** It refuses to write unless this replica leads. */
   readonly client: KubeClient;
-  /** For tasks and metrics, once the setup has returned. Reading here wakes nothing. */
+  /** For tasks and metrics, once the setup has returned. Reading here wakes nothing, and during an outage it gives the last known state. */
   readonly cache: Reader;
   readonly clock: Clock;
   readonly log: Logger;

@@ -32,6 +32,8 @@ export class Sources {
 /** The informers of an operator, which its controllers share. */
 export class Cache {
   readonly informers: Informer[] = [];
+  /** Those of the kinds that some controller cannot do without. */
+  readonly required: Informer[] = [];
   private readonly byAccess = new Map<WatchedAccess, Source>();
 
   constructor(
@@ -52,6 +54,7 @@ export class Cache {
       const informer = new Informer(spec, trim, environment);
       const source = { informer, subscriptions: new Subscriptions(informer) };
       this.informers.push(informer);
+      if (accesses.some(({ optional }) => !optional)) this.required.push(informer);
       for (const access of accesses) this.byAccess.set(access, source);
     }
   }

@@ -22,7 +22,12 @@ export class Subscriptions {
 
   constructor(informer: Informer) {
     informer.store.onChange((change) => this.changed(change));
+    let wasInstalled: boolean | undefined;
     informer.onStateChange(() => {
+      // A passing outage changes nothing that was read. The passes that it held up are resumed by their controller.
+      const { isInstalled, isAbsent } = informer;
+      if ((!isInstalled && !isAbsent) || isInstalled === wasInstalled) return;
+      wasInstalled = isInstalled;
       for (const byValue of this.topics.values()) {
         for (const subscribers of byValue.values()) subscribers.forEach((subscriber) => subscriber.notify());
       }

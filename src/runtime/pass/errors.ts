@@ -1,7 +1,16 @@
 import { UserError } from '../../core/errors';
-import { displayName, type KubeObject } from '../../core/objects';
-import { isDenial, isInvalid, type ApiError } from '../../kube/errors';
+import { displayName, type KubeObject, type ResourceType } from '../../core/objects';
+import { ConnectionError, isDenial, isInvalid, type ApiError } from '../../kube/errors';
 import { withoutSecretsOf } from './redact';
+
+/** A pass read a kind whose cache is not in sync. It is repeated once the cache is. */
+export class UnsyncedCacheError extends ConnectionError {
+  override name = 'UnsyncedCacheError';
+
+  constructor({ kind, apiVersion }: ResourceType) {
+    super(`waiting for the cache of ${kind} (${apiVersion}), which is not in sync with the API server`);
+  }
+}
 
 /** An object of the wanted name exists and is someone else's. Nothing of its stage was written. */
 export class ForeignObjectError extends UserError {

@@ -20,6 +20,7 @@ export interface Selection {
 
 /**
  * The cache of the declared kinds. Its objects are shared, and must not be changed.
+ * In a pass, reading a kind whose cache is not in sync throws, and the pass is repeated once it is.
  * A bare name means an object in the namespace of the pass's object, or one that is cluster-scoped.
  */
 export interface Reader {

@@ -2,9 +2,11 @@ import { canonicalJson } from '../../core/json';
 import type { KubeObject, ResourceType } from '../../core/objects';
 import type { DeleteOptions, KubeClient, WriteOptions } from '../../kube/client';
 import { isApiError } from '../../kube/errors';
+import type { Informer } from '../../kube/informer';
 import type { ObjectRef } from '../../kube/paths';
 import { Children } from './children';
 import { conditionsOf, findCondition, stampCondition, type ConditionUpdate } from './conditions';
+import { UnsyncedCacheError } from './errors';
 import type { Events } from './events';
 import type { Logger } from '../process/log';
 import type { ChildOptions, Pass, PruneOptions } from './pass';
@@ -21,6 +23,8 @@ export class RunningPass extends CacheReader implements Pass<Served> {
   readonly client: KubeClient;
   readonly signal: AbortSignal;
   status: object;
+  /** The read that found its cache out of sync. After it, the pass stores nothing, even if it caught the error. */
+  unsyncedRead?: { readonly informer: Informer; readonly namespace?: string };
   private readonly children: Children;
 
   constructor(
@@ -28,7 +32,15 @@ export class RunningPass extends CacheReader implements Pass<Served> {
     private readonly dependencies: PassDependencies,
     private readonly events: Events,
   ) {
-    super(() => dependencies.sources, object.metadata.namespace, dependencies.track);
+    super(
+      () => dependencies.sources,
+      object.metadata.namespace,
+      dependencies.track,
+      (informer, namespace) => {
+        this.unsyncedRead = { informer, namespace };
+        this.requireSyncedReads();
+      },
+    );
     ({ now: this.now, log: this.log, client: this.client, signal: this.signal } = dependencies);
     this.status = object.status ?? {};
     this.children = new Children(object, this, dependencies);
@@ -38,15 +50,18 @@ export class RunningPass extends CacheReader implements Pass<Served> {
     return this.dependencies.isFirstInBacklog && isSameStatus(this.object.status, {});
   }
 
-  apply<Child extends KubeObject>(children: readonly Child[], options?: ChildOptions): Promise<Child[]> {
+  async apply<Child extends KubeObject>(children: readonly Child[], options?: ChildOptions): Promise<Child[]> {
+    this.requireSyncedReads();
     return this.children.apply(children, options) as Promise<Child[]>;
   }
 
-  prune(options?: PruneOptions): Promise<KubeObject[]> {
+  async prune(options?: PruneOptions): Promise<KubeObject[]> {
+    this.requireSyncedReads();
     return this.children.prune(options);
   }
 
-  delete(object: KubeObject, options?: DeleteOptions): Promise<void> {
+  async delete(object: KubeObject, options?: DeleteOptions): Promise<void> {
+    this.requireSyncedReads();
     return this.children.delete(object, options);
   }
 
@@ -56,6 +71,7 @@ export class RunningPass extends CacheReader implements Pass<Served> {
     patch: object,
     options?: WriteOptions,
   ): Promise<T> {
+    this.requireSyncedReads();
     const stored = await this.client.patch(type, ref, patch, options);
     const source = this.dependencies.sources.find(type);
     // A subresource such as `scale` answers with a kind of its own.
@@ -86,6 +102,7 @@ export class RunningPass extends CacheReader implements Pass<Served> {
   }
 
   async checkpoint(): Promise<void> {
+    this.requireSyncedReads();
     const changed = !isSameStatus(this.status, this.object.status);
     if (changed) await this.writeStatus();
     await this.events.flush(this.object, changed);
@@ -101,6 +118,10 @@ export class RunningPass extends CacheReader implements Pass<Served> {
     const { informer } = this.dependencies.served;
     const patch = { metadata: { resourceVersion: this.object.metadata.resourceVersion, finalizers } };
     this.object = this.dependencies.wrote(informer, await this.client.patch(informer.spec.type, this.object, patch));
+  }
+
+  private requireSyncedReads(): void {
+    if (this.unsyncedRead) throw new UnsyncedCacheError(this.unsyncedRead.informer.spec.type);
   }
 
   /**

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { WatchedAccess } from '../../core/operator/access';
 import type { KubeObject } from '../../core/objects';
+import type { Informer } from '../../kube/informer';
 import type { ObjectKey } from '../../kube/paths';
 import { parseStoreKey, storeKey, type Change } from '../../kube/store';
 import type { Cache, Source, Sources } from '../cache/cache';
@@ -24,6 +25,8 @@ const DEFAULT_CONCURRENCY = 16;
 export class ControllerLoop {
   readonly queue: WorkQueue;
   private readonly states = new Map<string, ObjectState>();
+  /** The keys that wait for a cache to be in sync, each with the test of whether it is. */
+  private readonly held = new Map<string, () => boolean>();
   private readonly accesses: readonly WatchedAccess[];
   private readonly sources: Sources;
   private readonly served: Source;
@@ -59,20 +62,32 @@ export class ControllerLoop {
       work: (key, waitedMs) => this.work(key, waitedMs),
       onAdd: () => this.metrics.added(),
     });
-    this.metrics = metrics.forController(name, this.queue, this.concurrency);
+    const { queue, held } = this;
+    const backlog = {
+      get depth() {
+        return queue.depth + held.size;
+      },
+      runningMs: () => queue.runningMs(),
+    };
+    this.metrics = metrics.forController(name, backlog, this.concurrency);
 
     this.served.informer.store.onChange(({ before, after, version }) =>
       this.notify((after ?? before)!.metadata, version),
     );
     for (const { informer } of this.owned) informer.store.onChange((change) => this.notifyOwners(change));
-    for (const access of this.accesses) cache.source(access).informer.onStateChange(() => this.startWhenSynced());
+    for (const informer of cache.informers) {
+      informer.onStateChange(() => {
+        this.startWhenSynced();
+        for (const [key, isInSync] of this.held) if (isInSync()) this.queue.add(key);
+      });
+    }
   }
 
-  /** Whether every kind that it needs is cached, and every optional one is cached or known to be absent. */
+  /** Whether every kind that it needs is cached, and every optional one has been asked for. */
   get isSynced(): boolean {
     return this.accesses.every((access) => {
-      const { state } = this.cache.source(access).informer;
-      return state === 'synced' || (state === 'absent' && access.optional);
+      const { state, isDown } = this.cache.source(access).informer;
+      return state !== 'starting' && (access.optional || (state !== 'absent' && !isDown));
     });
   }
 
@@ -84,6 +99,7 @@ export class ControllerLoop {
   /** Resolves when the passes under way have ended. */
   stop(): Promise<void> {
     this.term = undefined;
+    this.held.clear();
     return this.queue.stop();
   }
 
@@ -94,6 +110,7 @@ export class ControllerLoop {
 
   private startWhenSynced(): void {
     if (!this.term || this.term.started || !this.isSynced) return;
+    if (this.cache.required.some(({ state }) => state === 'starting')) return;
     this.term.started = true;
     this.log.info('Starting workers', { 'worker count': this.concurrency });
     this.queue.start();
@@ -120,9 +137,12 @@ export class ControllerLoop {
   }
 
   private async work(key: string, waitedMs: number): Promise<Outcome> {
+    this.held.delete(key);
     const object = this.served.informer.store.get(key);
     if (!object) return this.forget(key);
     if (!this.term) return done;
+    // The required kinds of all controllers count, because a pass can read them through the operator's shared cache.
+    if (this.holdFor([this.served.informer, ...this.cache.required], key, object.metadata.namespace)) return done;
     const state = this.states.get(key) ?? new ObjectState(() => this.queue.add(key));
     this.states.set(key, state);
 
@@ -130,8 +150,11 @@ export class ControllerLoop {
     const dependencies = this.workspaceFor(object, state, this.term.signal);
     const events = new Events(dependencies, state.events);
     state.beginPass();
-    const outcome = await runPass(this.controller, new RunningPass(object, dependencies, events));
+    const pass = new RunningPass(object, dependencies, events);
+    const outcome = await runPass(this.controller, pass);
     state.endPass();
+    const { unsyncedRead } = pass;
+    if (unsyncedRead && this.term) this.holdFor([unsyncedRead.informer], key, unsyncedRead.namespace);
     // A failed pass may have stopped before it emitted its usual Events.
     if (outcome.kind !== 'retry' || events.emitted.size > 0) state.events = events.emitted;
 
@@ -140,6 +163,14 @@ export class ControllerLoop {
       dependencies.log.error('Reconciler error', { error: outcome.message, retry: outcome.kind === 'retry' });
     }
     return outcome;
+  }
+
+  /** Returns false if the caches are in sync. Otherwise the key is queued again once they are. */
+  private holdFor(informers: readonly Informer[], key: string, namespace?: string): boolean {
+    const isInSync = (): boolean => informers.every((informer) => informer.isInSync(namespace));
+    if (isInSync()) return false;
+    this.held.set(key, isInSync);
+    return true;
   }
 
   private forget(key: string): Outcome {

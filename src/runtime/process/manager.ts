@@ -9,11 +9,13 @@ import type { Connection } from '../../kube/connection';
 import { ConnectionError } from '../../kube/errors';
 import { keyOf } from '../../kube/paths';
 import { ServedKinds } from '../../kube/served-kinds';
+import { Throttle } from '../../kube/throttle';
 import { Cache, type Sources } from '../cache/cache';
 import type { Clock } from './clock';
 import { ControllerLoop } from './controller-loop';
 import { serveEndpoints } from './endpoints';
 import { LeaderElection } from './leader-election';
+import { Liveness } from './liveness';
 import type { Logger } from './log';
 import { Metrics } from './metrics';
 import type { Configuration, RuntimeOptions } from './options';
@@ -45,6 +47,7 @@ export class Manager<S extends Settings = Settings> {
   private readonly sources: Sources;
   private readonly loops: readonly ControllerLoop[];
   private readonly tasks: readonly Task[];
+  private readonly liveness: Liveness;
   private readonly election?: LeaderElection;
   private term?: AbortController;
   private isStopping = false;
@@ -56,14 +59,21 @@ export class Manager<S extends Settings = Settings> {
   ) {
     const { manager } = reconciler.identity;
     const { host } = new URL(connection.url);
+    this.liveness = new Liveness(clock, options.watchSeconds);
     const clientOptions: ClientOptions = {
       fieldManager: manager,
       userAgent: manager,
-      onResponse: (method, code) => this.metrics.requested(host, method, code),
+      throttle: new Throttle(),
+      isAbsent: async (api) => (await servedKinds.presenceOf(api)) === 'absent',
+      onResponse: (method, code) => {
+        this.metrics.requested(host, method, code);
+        this.liveness.noteResponse(code);
+      },
     };
     this.options = options;
     this.log = log;
     this.client = new KubeClient(connection, clientOptions);
+    const servedKinds: ServedKinds = new ServedKinds(this.client);
 
     const operator = {
       settings,
@@ -91,7 +101,7 @@ export class Manager<S extends Settings = Settings> {
       operator,
       {
         client: this.client,
-        servedKinds: new ServedKinds(this.client),
+        servedKinds,
         watchSeconds: options.watchSeconds,
         relistSeconds: options.relistSeconds,
         onFailure: ({ kind }, error) =>
@@ -116,6 +126,7 @@ export class Manager<S extends Settings = Settings> {
       for (const informer of this.cache.informers) {
         const { kind, apiVersion } = informer.spec.type;
         informer.onStateChange(() => {
+          this.liveness.noteCache(informer, informer.isDown);
           if (informer.state === 'absent') log.info(`${kind} (${apiVersion}) is not installed; waiting for its CRD`);
         });
         background.push(informer.run(life.signal));
@@ -172,9 +183,12 @@ export class Manager<S extends Settings = Settings> {
   }
 
   private async repeat(task: Task, signal: AbortSignal): Promise<void> {
-    while (!signal.aborted && this.cache.informers.some(({ state }) => state === 'starting'))
-      await pause(SYNC_POLL_MS, signal);
+    const { informers, required } = this.cache;
     while (!signal.aborted) {
+      if (informers.some(({ state }) => state === 'starting') || required.some(({ isDown }) => isDown)) {
+        await pause(SYNC_POLL_MS, signal);
+        continue;
+      }
       try {
         await task.run(signal);
       } catch (error) {
@@ -186,7 +200,9 @@ export class Manager<S extends Settings = Settings> {
 
   private unhealthy(): string | undefined {
     const wedged = this.loops.find(({ queue }) => queue.runningMs().some((ms) => ms > WEDGED_MS));
-    return wedged && `a pass of controller ${wedged.controller.declaration.name} has not finished in time`;
+    if (wedged) return `a pass of controller ${wedged.controller.declaration.name} has not finished in time`;
+    const stuck = this.term && this.cache.required.find((informer) => this.liveness.isStuck(informer));
+    return stuck && `the cache of ${stuck.spec.type.kind} stays out of sync, although the API server answers`;
   }
 
   private unready(): string | undefined {

@@ -2,6 +2,8 @@ import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 import type { Outcome } from '../pass/outcome';
 import type { WorkQueue } from './queue';
 
+type QueueState = Pick<WorkQueue, 'depth' | 'runningMs'>;
+
 export interface ControllerMetrics {
   added(): void;
   passed(outcome: Outcome, waitedMs: number, tookMs: number): void;
@@ -15,7 +17,7 @@ const QUEUE = ['name', 'controller'];
 /** The runtime's own metrics, under the names that controller-runtime's dashboards query. */
 export class Metrics {
   readonly registry = new Registry();
-  private readonly controllers: { name: string; queue: WorkQueue; concurrency: number }[] = [];
+  private readonly controllers: { name: string; queue: QueueState; concurrency: number }[] = [];
 
   private readonly passes = this.counter('controller_runtime_reconcile_total', 'Passes, by result.', [
     'controller',
@@ -78,7 +80,7 @@ export class Metrics {
     this.requests.inc({ code: code ?? '<error>', method, host });
   }
 
-  forController(name: string, queue: WorkQueue, concurrency: number): ControllerMetrics {
+  forController(name: string, queue: QueueState, concurrency: number): ControllerMetrics {
     this.controllers.push({ name, queue, concurrency });
     const controller = { controller: name };
     const inQueue = { name, controller: name };

@@ -1,4 +1,12 @@
-import { DEPLOYMENT, EVENT, LEASE, SECRET, SERVICE, SERVICE_ACCOUNT } from '../../../src/core/builtin-types';
+import {
+  CONFIG_MAP,
+  DEPLOYMENT,
+  EVENT,
+  LEASE,
+  SECRET,
+  SERVICE,
+  SERVICE_ACCOUNT,
+} from '../../../src/core/builtin-types';
 import { CONNECTOR } from '../../../src/operators/ilm/connector/declaration';
 import { ilm } from '../../../src/operators/ilm/definition';
 import { ControlPlane } from '../../../src/testing/control-plane';
@@ -42,8 +50,8 @@ describeWith(['etcd', 'kube-apiserver'], 'the ilm operator under faults', () => 
   const exists = (type, name) => eventually(async () => expect(await find(type, name)).toBeDefined());
   const lists = (since: number) => proxy.requests.slice(since).filter(({ query }) => query.has('limit'));
 
-  function createConnector(name: string) {
-    const spec = { image: { repository: 'registry.example.com/connector', tag: '1' }, service: {} };
+  function createConnector(name: string, more = {}) {
+    const spec = { image: { repository: 'registry.example.com/connector', tag: '1' }, service: {}, ...more };
     return plane.apply([
       { apiVersion: CONNECTOR.apiVersion, kind: 'Connector', metadata: { namespace, name }, spec } as any,
     ]);
@@ -125,6 +133,50 @@ describeWith(['etcd', 'kube-apiserver'], 'the ilm operator under faults', () => 
       for (const index of [1, 2, 3]) expect(times[index] - times[index - 1]).toBeGreaterThan(900);
     });
 
+    test('slows all its requests down under sustained 429', async () => {
+      const names = ['a', 'b', 'c', 'd'].map((name) => `crowd-${name}`);
+      const since = proxy.requests.length;
+      proxy.fault = () => ({ refuse: 429, retryAfter: 0 });
+      await Promise.all(names.map((name) => createConnector(name)));
+      await eventually(() => proxy.requests.length >= since + 18);
+      // By now they start a second apart. Each by itself would be repeated at once.
+      expect(proxy.requests[since + 17].at - proxy.requests[since + 14].at).toBeGreaterThan(1000);
+
+      proxy.fault = () => undefined;
+      for (const name of names) await exists(DEPLOYMENT, name);
+      await operator.idle();
+    });
+
+    test('takes no 404 from a proxy for an empty cluster', async () => {
+      await plane.apply([{ apiVersion: 'v1', kind: 'ConfigMap', metadata: { namespace, name: 'input' }, data: {} }]);
+      await createConnector('sighted', { configMapRefs: [{ name: 'input', type: 'env' }] });
+      await reachesRunning('sighted');
+      await operator.idle();
+      const [since, logged] = [proxy.requests.length, operator.log.length];
+      const refused = (plural: string) =>
+        proxy.requests.slice(since).filter(({ path }) => path.endsWith(`/${plural}`)).length;
+
+      // Writes get through, so that anything which the operator concluded from the 404s would be stored.
+      proxy.fault = ({ isWrite }) => !isWrite && { refuse: 404 };
+      await plane.client.patch(CONFIG_MAP, { namespace, name: 'input' }, { metadata: { labels: { touched: 'yes' } } });
+      await eventually(() => expect(operator.log.slice(logged)).toContain('that the API server does not confirm'));
+      proxy.expireWatches();
+      await eventually(() => refused('configmaps') >= 3 && refused('connectors') >= 3);
+      expect((await fetch(`${operator.probeUrl}/readyz`)).status).toBe(500);
+      expect((await fetch(`${operator.probeUrl}/healthz`)).status).toBe(200);
+
+      // Now only the core group is hidden.
+      proxy.fault = ({ isWrite, path }) => !isWrite && path.startsWith('/api/') && { refuse: 404 };
+      await eventually(() => proxy.openWatches().some((path) => path.endsWith('/connectors')));
+      proxy.fault = () => undefined;
+      await eventually(() => expect(proxy.openWatches()).toEqual(watches));
+      await operator.idle();
+      expect(proxy.requests.slice(since).filter(({ isWrite }) => isWrite)).toEqual([]);
+      expect(operator.log.slice(logged)).not.toContain('is not installed');
+      await remove(SERVICE, 'sighted');
+      await exists(SERVICE, 'sighted');
+    });
+
     test('comes back to a first pass that failed, with nothing to wake it', async () => {
       let refused = 0;
       proxy.fault = ({ isWrite }) => isWrite && ++refused <= 3 && { refuse: 500 };
@@ -189,7 +241,7 @@ describeWith(['etcd', 'kube-apiserver'], 'the ilm operator under faults', () => 
     });
   });
 
-  describe('with short watches', () => {
+  describe('with an operator of its own', () => {
     beforeEach(async () => {
       namespace = await plane.namespace();
     });
@@ -206,6 +258,18 @@ describeWith(['etcd', 'kube-apiserver'], 'the ilm operator under faults', () => 
       await eventually(() => expect(operator.log).toContain('silent for'));
       // The new Connector came by a watch, so its kind may be listed to confirm it.
       expect(lists(since).filter(({ path }) => !path.endsWith('/connectors'))).toEqual([]);
+    });
+
+    test('an optional API that is down from the start holds up only the resources that need it', async () => {
+      proxy.fault = ({ path }) => path.endsWith('/servicemonitors') && { refuse: 503 };
+      const operator = await start([]);
+      await createConnector('monitored', { metrics: { enabled: true, serviceMonitor: { enabled: true } } });
+      await converges('plain');
+      await eventually(() => expect(operator.log).toContain('waiting for the cache of ServiceMonitor'));
+      expect((await find(CONNECTOR, 'monitored')).status).toBeUndefined();
+
+      proxy.fault = () => undefined;
+      await reachesRunning('monitored');
     });
 
     test('mends what a watch has dropped at the next list', async () => {
