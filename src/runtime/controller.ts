@@ -13,6 +13,11 @@ export interface Finalizer<T extends KubeObject> {
   needed?(object: T): boolean;
   /** Runs in place of `reconcile` while the object is being deleted. `done` releases it; any other outcome holds it. */
   cleanup(pass: Pass<T>): Result;
+  /**
+   * The cleanup destroys nothing and only undoes, as uncordoning does. It then runs even where the object goes because
+   * its CRD is being deleted, or with `--cascade=orphan`; otherwise those release the object without it.
+   */
+  readonly onlyUndoes?: boolean;
 }
 
 export interface Behaviour<T extends KubeObject> {

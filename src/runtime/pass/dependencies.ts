@@ -3,6 +3,7 @@ import type { KubeClient } from '../../kube/client';
 import type { Informer } from '../../kube/informer';
 import type { Source, Sources } from '../cache/cache';
 import type { Logger } from '../process/log';
+import type { Deletions } from './deletions';
 import type { Tracker } from '../cache/reader';
 
 /** What the controller loop provides to one pass. */
@@ -12,6 +13,7 @@ export interface PassDependencies {
   readonly sources: Sources;
   readonly served: Source;
   readonly owned: readonly Source[];
+  readonly deletions: Deletions;
   readonly log: Logger;
   readonly now: Date;
   readonly signal: AbortSignal;

@@ -47,7 +47,9 @@ async function runBranch(behaviour: Behaviour<Served>, pass: RunningPass): Promi
 }
 
 async function cleanUp(finalizer: Finalizer<Served>, pass: RunningPass): Promise<Outcome> {
-  const outcome = (await finalizer.cleanup(pass)) ?? done;
+  const reasonToKeep = finalizer.onlyUndoes ? undefined : await pass.reasonToKeep();
+  if (reasonToKeep) pass.event('Normal', 'CleanupSkipped', `${reasonToKeep}, so the operator deletes nothing for it.`);
+  const outcome = reasonToKeep ? done : ((await finalizer.cleanup(pass)) ?? done);
   await pass.checkpoint();
   if (outcome.kind === 'done') {
     await pass.setFinalizers(pass.object.metadata.finalizers!.filter((name) => name !== finalizer.name));

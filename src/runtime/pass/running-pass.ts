@@ -50,6 +50,11 @@ export class RunningPass extends CacheReader implements Pass<Served> {
     return this.dependencies.isFirstInBacklog && isSameStatus(this.object.status, {});
   }
 
+  /** Why the object's deletion must destroy nothing, if that is so. */
+  reasonToKeep(): Promise<string | undefined> {
+    return this.dependencies.deletions.reasonToKeep(this.object);
+  }
+
   async apply<Child extends KubeObject>(children: readonly Child[], options?: ChildOptions): Promise<Child[]> {
     this.requireSyncedReads();
     return this.children.apply(children, options) as Promise<Child[]>;

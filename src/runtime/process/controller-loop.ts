@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { pause } from '../../core/backoff';
 import type { WatchedAccess } from '../../core/operator/access';
 import type { KubeObject } from '../../core/objects';
 import type { Informer } from '../../kube/informer';
@@ -6,6 +7,7 @@ import type { ObjectKey } from '../../kube/paths';
 import { parseStoreKey, storeKey, type Change } from '../../kube/store';
 import type { Cache, Source, Sources } from '../cache/cache';
 import type { Controller } from '../controller';
+import { Deletions } from '../pass/deletions';
 import { Events } from '../pass/events';
 import { runPass } from '../pass/lifecycle';
 import type { Logger } from './log';
@@ -31,6 +33,7 @@ export class ControllerLoop {
   private readonly sources: Sources;
   private readonly served: Source;
   private readonly owned: readonly Source[];
+  private readonly deletions: Deletions;
   private readonly namespaces?: readonly string[];
   private readonly concurrency: number;
   private readonly log: Logger;
@@ -49,6 +52,8 @@ export class ControllerLoop {
     this.sources = cache.sources(this.accesses);
     this.served = cache.source(serves);
     this.owned = [...new Set(owns.map((access) => cache.source(access)))];
+    const ownedInformers = this.owned.map(({ informer }) => informer);
+    this.deletions = new Deletions(operator.client, this.served.informer, ownedInformers);
     this.namespaces = namespacesOf(serves, operator);
     this.concurrency = controller.concurrency ?? DEFAULT_CONCURRENCY;
     this.log = operator.log.with({
@@ -138,6 +143,8 @@ export class ControllerLoop {
 
   private async work(key: string, waitedMs: number): Promise<Outcome> {
     this.held.delete(key);
+    const settlingMs = this.controller.finalizer ? this.deletions.settlingMs(key) : 0;
+    if (settlingMs > 0 && this.term) await pause(settlingMs, this.term.signal);
     const object = this.served.informer.store.get(key);
     if (!object) return this.forget(key);
     if (!this.term) return done;
@@ -188,6 +195,7 @@ export class ControllerLoop {
       sources: this.sources,
       served: this.served,
       owned: this.owned,
+      deletions: this.deletions,
       now: clock.now(),
       isFirstInBacklog: !state.events && this.queue.depth > this.concurrency,
       log: this.log.with({ namespace: metadata.namespace, name: metadata.name, reconcileID: randomUUID() }),

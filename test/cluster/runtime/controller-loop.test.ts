@@ -276,6 +276,15 @@ describeWith(['etcd', 'kube-apiserver'], 'the controller loop', () => {
     await eventually(async () => expect(await find(WIDGET, 'w')).toBeUndefined());
   });
 
+  test.concurrent('releases a resource that is deleted with orphaning, without its cleanup', async () => {
+    const { settle, create, until, events } = await scene();
+    await create(CONFIG_MAP, object(CONFIG_MAP, 'app'));
+    const widget = await settle({ heldBy: 'app' });
+    await plane.client.delete(WIDGET, widget, { propagationPolicy: 'Orphan' });
+    await until(WIDGET, { metadata: { finalizers: ['orphan'] } }, 'w');
+    expect(await events()).toEqual(['CleanupSkipped x1']);
+  });
+
   test.concurrent('sends an Event once while it stands, and counts it when it returns', async () => {
     const { settle, events } = await scene();
     await settle({ note: 'one' });

@@ -3,7 +3,7 @@ import https from 'node:https';
 import { delimiter, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { installObjects } from '../../../src/constructs/operator/install';
-import { CLUSTER_ROLE, CLUSTER_ROLE_BINDING, CONFIG_MAP, DEPLOYMENT } from '../../../src/core/builtin-types';
+import { CLUSTER_ROLE, CLUSTER_ROLE_BINDING, CONFIG_MAP, CRD, DEPLOYMENT } from '../../../src/core/builtin-types';
 import { resourceType } from '../../../src/core/objects';
 import { toCrd } from '../../../src/definition/crd';
 import { KubeClient } from '../../../src/kube/client';
@@ -203,6 +203,31 @@ describeWith(['etcd', 'kube-apiserver'], "an operator's process", () => {
     await echoes({ old: 'a' });
     await plane.apply([wide]);
     await echoes({ old: 'a', added: 'b' });
+  });
+
+  test.concurrent('skips a cleanup when the CRD is being deleted, unless it only undoes', async () => {
+    const namespace = await plane.namespace();
+    const cleaned: string[] = [];
+    const serve = async (kind: string, onlyUndoes: boolean) => {
+      const type = resourceType<any>('doomed.keelson.dev/v1', kind, `${kind.toLowerCase()}s`);
+      const crd = toCrd({ ...widgetOperator.kinds[0], type });
+      await plane.apply([crd]);
+      const cleanup = ({ object }) => void cleaned.push(`${kind} ${object.metadata.name}`);
+      const finalizer = { name: 'test.keelson.dev/hold', cleanup, onlyUndoes };
+      const controller = defineController({ name: 'doomed', serves: { type } }, { reconcile() {}, finalizer });
+      stops.push((await runInProcess(plane, namespace, controller)).stop);
+      const metadata = (name) => ({ namespace, name, finalizers: [finalizer.name] });
+      await plane.apply(
+        ['a', 'b'].map((name) => ({ apiVersion: type.apiVersion, kind, metadata: metadata(name), spec: {} })),
+      );
+
+      await plane.client.delete(type, { namespace, name: 'a' });
+      await eventually(async () => expect(await plane.client.list(type, { namespace })).toHaveLength(1));
+      await plane.client.delete(CRD, crd);
+      await eventually(async () => expect(await plane.client.find(type, { namespace, name: 'b' })).toBeUndefined());
+    };
+    await Promise.all([serve('Vault', false), serve('Cordon', true)]);
+    expect([...new Set(cleaned)].sort()).toEqual(['Cordon a', 'Cordon b', 'Vault a']);
   });
 
   test.concurrent.each(['a token', 'a credential plugin', 'a client certificate'])(
