@@ -1,8 +1,8 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { KubeObject, ResourceType } from '../core/objects';
 import { ConnectionError } from './errors';
 import type { ObjectKey } from './paths';
 import { Reflector, versionOf, type SyncState, type WatchEnvironment } from './reflector';
+import { isSameJson } from './same-json';
 import { Store, storeKey } from './store';
 
 export interface WatchSpec {
@@ -91,7 +91,7 @@ export class Informer {
     const cached = this.store.get(key);
     const answer = this.prepare(object);
     const isSameVersion = versionOf(cached) === versionOf(object);
-    const prepared = isSameVersion && isDeepStrictEqual(cached, answer) ? cached! : answer;
+    const prepared = isSameVersion && isSameJson(cached, answer) ? cached! : answer;
     // An open watch prunes fields by the old CRD, so the response wins when both have the same version.
     if (isSameVersion && prepared !== cached) this.store.set(key, prepared);
     if (this.spec.metadataOnly) this.contents.set(prepared, Promise.resolve(withoutManagedFields(object)));

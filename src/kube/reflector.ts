@@ -1,8 +1,8 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { KubeObject, ResourceType } from '../core/objects';
 import { jitteredBackoffMs, pause } from '../core/backoff';
 import type { KubeClient, ListOptions } from './client';
 import { isApiError } from './errors';
+import { isSameJson } from './same-json';
 import type { ServedKinds } from './served-kinds';
 import { storeKey, type Store } from './store';
 import { UnreadableEventError, watch, type WatchEvent } from './watch';
@@ -136,7 +136,7 @@ export class Reflector {
         if (!this.edits && versionOf(cached) === versionOf(object)) continue;
         // Under a changed CRD, the same version can have other fields.
         const prepared = prepare(object);
-        if (!isAhead(cached) && !isDeepStrictEqual(cached, prepared)) store.set(key, prepared);
+        if (!isAhead(cached) && !isSameJson(cached, prepared)) store.set(key, prepared);
         if (this.edits?.contradict(key, prepared)) store.announce(key);
       }
     }

@@ -16,6 +16,15 @@ export interface Change {
   readonly version?: string;
 }
 
+/** An object that the index cannot read is left out of it. A throw would end the list that brings all the others. */
+export function indexValues(indexer: Indexer, object: KubeObject | undefined): readonly string[] {
+  try {
+    return object ? indexer.values(object) : [];
+  } catch {
+    return [];
+  }
+}
+
 export function storeKey({ namespace, name }: ObjectKey): string {
   return namespace ? `${namespace}/${name}` : name;
 }
@@ -69,11 +78,10 @@ export class Store {
 
   private reindex(indexer: Indexer, key: string, { before, after }: Change): void {
     const index = this.indexes.get(indexer)!;
-    for (const value of before ? indexer.values(before) : []) {
+    for (const value of indexValues(indexer, before)) {
       index.get(value)?.delete(key);
       if (index.get(value)?.size === 0) index.delete(value);
     }
-    for (const value of after ? indexer.values(after) : [])
-      index.set(value, (index.get(value) ?? new Set<string>()).add(key));
+    for (const value of indexValues(indexer, after)) index.set(value, (index.get(value) ?? new Set<string>()).add(key));
   }
 }

@@ -1,5 +1,5 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { KubeObject } from '../core/objects';
+import { isSameJson } from './same-json';
 
 const specOf = (object: KubeObject | undefined): unknown => (object as { spec?: unknown } | undefined)?.spec;
 
@@ -16,13 +16,13 @@ export class WatchedEdits {
 
   note(key: string, before: KubeObject | undefined, after: KubeObject): void {
     const isEdit =
-      before?.metadata.generation !== after.metadata.generation || !isDeepStrictEqual(specOf(before), specOf(after));
+      before?.metadata.generation !== after.metadata.generation || !isSameJson(specOf(before), specOf(after));
     if (isEdit) this.specs.set(key, specOf(after));
   }
 
   /** Whether a reader may have acted on another spec than this one. */
   contradict(key: string, listed: KubeObject): boolean {
-    return this.specs.has(key) && !isDeepStrictEqual(this.specs.get(key), specOf(listed));
+    return this.specs.has(key) && !isSameJson(this.specs.get(key), specOf(listed));
   }
 
   clear(): void {

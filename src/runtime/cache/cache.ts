@@ -47,7 +47,7 @@ export class Cache {
       const keepsAnnotation = isBulky(spec.type) ? isKeelsonAnnotation : isSmallAnnotation;
       const trim = (object: KubeObject): KubeObject => {
         const slim = slimmed(object, keepsAnnotation);
-        const cached = projection?.trim(slim) ?? slim;
+        const cached = projected(slim, projection);
         if (owned) noteAppliedFields(cached, object.metadata.managedFields, operator.manager);
         return cached;
       };
@@ -74,6 +74,15 @@ export class Cache {
 // Any tool's annotation on a Secret may be a copy of its data.
 const isKeelsonAnnotation = (name: string): boolean => name.startsWith(ANNOTATION_PREFIX);
 const isSmallAnnotation = (name: string): boolean => name !== 'kubectl.kubernetes.io/last-applied-configuration';
+
+/** An object that the projection cannot read is cached whole. A throw would end the list that brings all the others. */
+function projected(object: KubeObject, projection: Projection | undefined): KubeObject {
+  try {
+    return projection?.trim(object) ?? object;
+  } catch {
+    return object;
+  }
+}
 
 function slimmed(object: KubeObject, keepsAnnotation: (name: string) => boolean): KubeObject {
   const { managedFields, ...metadata } = object.metadata;

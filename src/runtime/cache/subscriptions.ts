@@ -1,5 +1,5 @@
 import type { Informer } from '../../kube/informer';
-import { storeKey, type Change, type Indexer } from '../../kube/store';
+import { indexValues, storeKey, type Change, type Indexer } from '../../kube/store';
 
 /** A reader of the cache that is notified when what it read changes. */
 export interface Subscriber {
@@ -46,7 +46,7 @@ export class Subscriptions {
 
   private changed({ before, after, version }: Change): void {
     for (const [indexer, byValue] of this.topics) {
-      const values = [...(before ? indexer.values(before) : []), ...(after ? indexer.values(after) : [])];
+      const values = [...indexValues(indexer, before), ...indexValues(indexer, after)];
       for (const value of values) byValue.get(value)?.forEach((subscriber) => subscriber.notify(version));
     }
   }

@@ -272,6 +272,21 @@ describeWith(['etcd', 'kube-apiserver'], 'the ilm operator under faults', () => 
       await reachesRunning('monitored');
     });
 
+    test('a Connector with 4,000 nested arrays does not end the lists that bring the others', async () => {
+      const content = JSON.parse(`${'['.repeat(4000)}${']'.repeat(4000)}`);
+      const customAttributes = [{ name: 'deep', content }];
+      const registration = { name: 'deep', platformUrl: proxy.url, authType: 'none', customAttributes };
+      const spec = { image: { repository: 'registry.example.com/connector', tag: '1' }, service: {}, registration };
+      const { apiVersion, kind } = CONNECTOR;
+      await plane.client.create(CONNECTOR, { apiVersion, kind, metadata: { namespace, name: 'deep' }, spec } as any);
+      const operator = await start(['--watch-seconds=2', '--relist-seconds=1']);
+      // From here on, only a list can bring a Connector.
+      proxy.dropEvent = ({ object }) => object.kind === 'Connector' && object.metadata.name === 'later';
+      await createConnector('later');
+      await exists(DEPLOYMENT, 'later');
+      expect(operator.log).not.toMatch(/The watch of Connector failed.*call stack/);
+    });
+
     test('mends what a watch has dropped at the next list', async () => {
       await start(['--watch-seconds=2', '--relist-seconds=1']);
       await converges('first');
