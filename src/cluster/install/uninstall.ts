@@ -1,6 +1,7 @@
 import { objectsIn } from '../../environment/graph/members';
+import { CRD } from '../../core/builtin-types';
 import { UserError } from '../../core/errors';
-import { displayName, identityOf, type KubeObject } from '../../core/objects';
+import { displayName, identityOf, isOfType, type KubeObject } from '../../core/objects';
 import { deleteObject } from '../../kube/ssa/prune';
 import { findDeployments } from '../deployments';
 import { findLive, ifAllowed, withoutRepeats } from '../lookup';
@@ -63,7 +64,10 @@ export async function uninstallAll(
     const { name } = each.installable;
     if (losses.has(each)) await purge(session, name, losses.get(each)!);
     if (kept.has(each)) removals.push({ name, result: 'kept', cause: kept.get(each) });
-    else removals.push({ name, result: (await removeOperator(session, each)) ? 'removed' : 'not installed' });
+    else {
+      const purged = Object.values(losses.get(each) ?? {}).flat().length > 0;
+      removals.push({ name, result: (await removeOperator(session, each)) || purged ? 'removed' : 'not installed' });
+    }
   }
   return removals;
 }
@@ -83,7 +87,7 @@ async function reasonToKeep(
   return user && `${displayName(user)} still needs it`;
 }
 
-async function find(session: Session, installable: Installable, survey: UpstreamSurvey): Promise<Found> {
+async function find(session: UninstallSession, installable: Installable, survey: UpstreamSurvey): Promise<Found> {
   const { client, force } = session;
   const { own, upstream, namespace } = installable;
   const described = objectsIn([installable]);
@@ -97,13 +101,26 @@ async function find(session: Session, installable: Installable, survey: Upstream
   );
   const recorded = new Set(inventory?.objects.map(identityOf));
   const expected = new Set(described.map(identityOf));
-  // Without an inventory it was installed from a manifest, whose objects are derived from this call's options.
-  const belongs = (object: KubeObject): boolean =>
-    inventory ? recorded.has(identityOf(object)) && isInstalledByUs(object) : force === true || !holderOf(object);
+  // One of our own with no inventory came from a manifest, whose objects are derived from this call's options.
+  const fromManifest = own !== undefined && !inventory;
+  const belongs = (object: KubeObject): boolean => {
+    if (inventory) return recorded.has(identityOf(object)) && isInstalledByUs(object);
+    return force === true || (fromManifest ? !holderOf(object) : isInstalledByUs(object));
+  };
+  const foreignCrds = fromManifest ? [] : live.filter((object) => isOfType(object, CRD) && !isInstalledByUs(object));
   const objects = live.filter((object) => belongs(object) || (holdsData(object) && expected.has(identityOf(object))));
-  const other = inventory ? undefined : await elsewhere(session, installable, running, survey);
+  const [unpurgeable] = upstream && session.confirmPurge ? foreignCrds : [];
+  const other =
+    (inventory ? undefined : await elsewhere(session, installable, running, survey)) ??
+    (unpurgeable && `${displayName(unpurgeable)} was not installed by "keelson install"`);
   const controllers = upstream ? (await survey(upstream.name)).controllers : [];
-  return { installable, objects, other, duplicate: controllers.find((each) => !expected.has(identityOf(each))) };
+  return {
+    installable,
+    // An upstream operator's CRDs also tell which resources still need it, whoever installed them.
+    objects: upstream ? objects : objects.filter((object) => !foreignCrds.includes(object)),
+    other,
+    duplicate: controllers.find((each) => !expected.has(identityOf(each))),
+  };
 }
 
 /** Says why this call must not remove the install that it found. Another install's ClusterRoles have the same names. */

@@ -1,7 +1,8 @@
 import { CLUSTER_ROLE, CONFIG_MAP, CRD, DEPLOYMENT, NAMESPACE } from '../../../src/core/builtin-types';
-import { ISSUER } from '../../../src/core/foreign-types';
+import { CNPG_CLUSTER, ISSUER } from '../../../src/core/foreign-types';
 import { resourceType } from '../../../src/core/objects';
 import { ControlPlane } from '../../../src/testing/control-plane';
+import { eventually } from '../../../src/testing/eventually';
 import { playKubelet, repeat, type StandIn } from '../../../src/testing/kubelet';
 import { keelson } from '../../support/cli';
 import { describeWith, upstreamPath } from '../../support/needs';
@@ -74,6 +75,30 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager', 'upstream'], 
     await plane.client.delete(DEPLOYMENT, theirs);
   });
 
+  test('a purge leaves the CRDs and Clusters of a CloudNativePG that it never installed', async () => {
+    const { apiVersion, group, kind, plural } = CNPG_CLUSTER;
+    const schema = { openAPIV3Schema: { type: 'object' } };
+    const versions = [{ name: 'v1', served: true, storage: true, schema }];
+    const crd = {
+      apiVersion: CRD.apiVersion,
+      kind: CRD.kind,
+      metadata: { name: `${plural}.${group}` },
+      spec: { group, scope: 'Namespaced', names: { kind, plural }, versions },
+    };
+    const cluster = { apiVersion, kind, metadata: { namespace: 'default', name: 'theirs' } };
+    await plane.client.create(CRD, crd as any);
+    await eventually(() => plane.client.apply(CNPG_CLUSTER, cluster, { fieldManager: 'theirs' }));
+    for (const force of [[], ['--force']]) {
+      expect(await run('uninstall', '--purge', '--yes', ...force, ...only('cloudnative-pg'))).toMatchObject({
+        code: 1,
+        stdout: expect.stringMatching(/cloudnative-pg: kept, since .*clusters.postgresql.cnpg.io was not installed by/),
+      });
+    }
+    expect((await plane.client.get(CNPG_CLUSTER, cluster)).metadata.deletionTimestamp).toBeUndefined();
+    await plane.client.delete(CRD, crd);
+    await eventually(async () => expect(await plane.client.find(CRD, crd)).toBeUndefined());
+  });
+
   test('nothing follows cert-manager until its webhook answers', async () => {
     const { code, stdout, stderr } = await run('install', '--timeout', '10s');
     expect(code).toBe(1);
@@ -144,5 +169,10 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager', 'upstream'], 
     expect(purge).toMatchObject({ code: 0, stderr: expect.stringContaining('  Issuer default/mine\n') });
     expect(await deployments()).toEqual(['keycloak']);
     expect(await plane.client.find(CRD, { name: 'issuers.cert-manager.io' })).toBeUndefined();
+
+    // The uninstall above left these CRDs, and they are still ours to purge.
+    const later = await run('uninstall', '--purge', '--yes', ...only('rabbitmq'));
+    expect(later).toMatchObject({ code: 0, stdout: 'rabbitmq: removed\n' });
+    expect(await plane.client.find(CRD, { name: 'rabbitmqclusters.rabbitmq.com' })).toBeUndefined();
   }, 240_000);
 });
