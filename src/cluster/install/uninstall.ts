@@ -1,11 +1,12 @@
 import { objectsIn } from '../../environment/graph/members';
-import { CRD } from '../../core/builtin-types';
+import { CRD, DEPLOYMENT } from '../../core/builtin-types';
 import { UserError } from '../../core/errors';
 import { displayName, identityOf, isOfType, type KubeObject } from '../../core/objects';
 import { deleteObject } from '../../kube/ssa/prune';
-import { findDeployments } from '../deployments';
+import { findDeployments, watchedBy } from '../deployments';
 import { findLive, ifAllowed, withoutRepeats } from '../lookup';
 import { surveyUpstream, type UpstreamSurvey } from '../upstream-survey';
+import { dropEventFinalizers } from './finalizers';
 import { holderOf, isInstalledByUs } from './holder';
 import type { Installable } from './installable';
 import { inventoryObject, readInventory } from './inventory';
@@ -161,6 +162,13 @@ async function purge(session: Session, name: string, { resources, leftovers, crd
 async function removeOperator(session: Session, { installable, objects }: Found): Promise<boolean> {
   const removable = objects.filter((object) => !holdsData(object));
   await removeAndWait(session, installable.name, removable.reverse());
+  if (installable.own) {
+    // The operator has lost its permissions by now, so a pod that is still stopping cannot put them back.
+    const { operator, options } = installable.own;
+    const deployment = objects.find((object) => isOfType(object, DEPLOYMENT));
+    const given = options.watchNamespace ? [options.watchNamespace] : [];
+    await dropEventFinalizers(session, operator, deployment ? watchedBy(deployment) : given);
+  }
   const inventory = await findLive(session.client, inventoryObject(installable));
   if (inventory) await deleteObject(session.client, inventory);
   return removable.length > 0;

@@ -42,4 +42,6 @@ export interface ControllerDeclaration<T extends KubeObject = KubeObject> {
   readonly reads?: readonly WatchedAccess[];
   /** Single requests beyond those, with no watch. */
   readonly calls?: readonly CallAccess[];
+  /** The name of its finalizer, if that only sends an Event. `keelson uninstall` drops it from the served objects. */
+  readonly eventFinalizer?: string;
 }

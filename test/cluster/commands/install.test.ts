@@ -14,6 +14,8 @@ import {
   ROLE,
 } from '../../../src/core/builtin-types';
 import { PACKAGE_ROOT } from '../../../src/definition/package';
+import { CONNECTOR } from '../../../src/operators/ilm/connector/declaration';
+import { PROXY } from '../../../src/operators/ilm/proxy/declaration';
 import { ControlPlane } from '../../../src/testing/control-plane';
 import { playKubelet, repeat, type StandIn } from '../../../src/testing/kubelet';
 import { keelson } from '../../support/cli';
@@ -258,5 +260,26 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager', 'kubectl'], '
       code: 1,
       stderr: expect.stringContaining('nothing can be verified'),
     });
+  });
+
+  test('an uninstall drops the finalizers that only send an Event, unless another install watches', async () => {
+    const held = async (type, namespace: string, finalizers: string[]) => {
+      const object = { apiVersion: type.apiVersion, kind: type.kind, metadata: { namespace, name: 'a', finalizers } };
+      await plane.client.create(type, object);
+      return async () => (await plane.client.get(type, object)).metadata.finalizers;
+    };
+    const confined = ['-n', 'apart', '--watch-namespace', 'apart', '--image', 'example.com/ilm:1'];
+    await succeed('install', 'ilm', ...confined, '--no-wait', '--force');
+    const resources = [
+      await held(CONNECTOR, 'default', ['otilm.com/finalizer', 'example.com/theirs']),
+      await held(PROXY, 'default', ['otilm.com/finalizer']),
+      await held(CONNECTOR, 'apart', ['otilm.com/finalizer']),
+    ];
+    const finalizers = () => Promise.all(resources.map((read) => read()));
+
+    await succeed('uninstall', 'ilm', '-n', 'tenant');
+    expect(await finalizers()).toEqual([['example.com/theirs'], undefined, ['otilm.com/finalizer']]);
+    await succeed('uninstall', 'ilm', '-n', 'apart');
+    expect(await finalizers()).toEqual([['example.com/theirs'], undefined, undefined]);
   });
 });

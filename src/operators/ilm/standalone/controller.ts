@@ -12,6 +12,7 @@ import { withoutBorrowedAccounts } from '../shared/borrowed-accounts';
 import type { InputLookup } from '../shared/content';
 import { computePolicyOf } from '../shared/quota';
 import { rolloutOf } from '../shared/rollout';
+import { STANDALONE_FINALIZER } from './declaration';
 import { configChecksum, renderStandalone, type Standalone } from './render';
 import { findObstacle, readInputs } from './inputs';
 import type { StandaloneStatus } from './schema';
@@ -40,7 +41,7 @@ export function standaloneController<T extends Resource>(
     },
     isProvisional: ({ phase }) => phase === 'Deploying',
     finalizer: {
-      name: 'otilm.com/finalizer',
+      name: STANDALONE_FINALIZER,
       cleanup: (pass) => pass.event('Normal', 'Deleting', 'Its objects are left to garbage collection.'),
     },
     onError(pass, error) {

@@ -10,8 +10,10 @@ import {
 import { SERVICE_MONITOR } from '../../../core/foreign-types';
 import { POLICY_ACCESS } from '../shared/quota';
 
+export const STANDALONE_FINALIZER = 'otilm.com/finalizer';
+
 /** What the Connector and Proxy controllers touch. */
-export const STANDALONE_ACCESS: Pick<ControllerDeclaration, 'owns' | 'reads'> = {
+export const STANDALONE_ACCESS: Pick<ControllerDeclaration, 'owns' | 'reads' | 'eventFinalizer'> = {
   owns: [
     { type: SERVICE_ACCOUNT },
     { type: DEPLOYMENT },
@@ -20,4 +22,5 @@ export const STANDALONE_ACCESS: Pick<ControllerDeclaration, 'owns' | 'reads'> = 
     { type: SERVICE_MONITOR, optional: true },
   ],
   reads: [{ type: SECRET }, { type: CONFIG_MAP, metadataOnly: true }, ...POLICY_ACCESS],
+  eventFinalizer: STANDALONE_FINALIZER,
 };
