@@ -69,16 +69,24 @@ export function withInstallOptions(command: Command): Command {
   return command;
 }
 
-/** Checked options. It downloads the bundle if it is given a URL without a digest. */
-export async function installOptionsFrom(operator: Operator, flags: InstallFlags): Promise<InstallOptions> {
+/**
+ * Checked options. It downloads the bundle if it is given a URL without a digest. `complete` turns what was given
+ * into all the options, before they are checked.
+ */
+export async function installOptionsFrom(
+  operator: Operator,
+  flags: InstallFlags,
+  complete?: (given: JsonObject) => Promise<JsonObject>,
+): Promise<InstallOptions> {
   const url = bundleUrl(operator, flags);
   const digestUnknown = url !== undefined && flags.bundleSha256 === undefined;
-  const options = mergePatch(optionsInFile(flags), {
+  const given = mergePatch(optionsInFile(flags), {
     ...optionsInFlags(flags),
     // A stand-in digest lets the options be checked before the download.
     bundle: url === undefined ? undefined : { url, sha256: flags.bundleSha256?.toLowerCase() ?? sha256Of('') },
     settings: settingsFrom(operator, loadOperators(), flags),
-  }) as InstallOptions;
+  }) as JsonObject;
+  const options = (complete ? await complete(given) : given) as InstallOptions;
   checkGiven(flags, () => checkOptions(operator, options));
   if (!digestUnknown) return options;
   const sha256 = sha256Of(

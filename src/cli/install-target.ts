@@ -1,17 +1,21 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type Installable, operatorInstallable, upstreamInstallables } from '../cluster/install/installable';
+import type { StoredOptions } from '../cluster/install/stored-options';
 import { kubernetesVersion } from '../cluster/lookup';
+import { checkOptions } from '../definition/install/check-options';
 import type { InstallOptions } from '../definition/install/options';
 import { UsageError } from '../core/errors';
+import type { JsonObject } from '../core/json';
 import type { Site } from '../core/operator/site';
 import { suggestion } from '../core/suggest';
 import type { Operator } from '../definition/operator';
 import { GATEWAY } from '../core/foreign-types';
 import type { KubeClient } from '../kube/client';
-import { CATALOG, UPSTREAM_NAMES } from '../upstream/catalog';
+import { CATALOG, UPSTREAM_NAMES, type UpstreamName } from '../upstream/catalog';
 import { checkUpstreamOptions, type UpstreamOptions, withGatewayApi } from '../upstream/options';
 import { type ClusterOptions, withClusterOptions } from './cluster-options';
 import { checkGiven, installOptionsFrom, optionsInFile, withInstallOptions } from './install-options';
+import { type FindEarlier, withEarlier, withValues } from './kept-options';
 import { type OlmFlags, withOlmOptions } from './olm-options';
 import { loadOperator } from './operators';
 import { outputOption, type ReportFlags } from './report';
@@ -30,7 +34,7 @@ export interface TargetFlags extends OlmFlags, ClusterOptions, ReportFlags {
   readonly registry?: string[];
 }
 
-export type Target = { readonly site: Site } & (
+export type Target = { readonly site: Site; readonly stored?: StoredOptions } & (
   { readonly operator: Operator; readonly options: InstallOptions } | { readonly upstream: UpstreamOptions }
 );
 
@@ -57,43 +61,73 @@ export function timeoutOption(): Option {
     });
 }
 
-export async function targetOf(name: string, flags: TargetFlags, command: Command): Promise<Target> {
-  if (name === UPSTREAM) {
-    const site = { registry: registryFrom(flags.registry, flags.imagePullSecret), openshift: flags.openshift };
-    return { site, upstream: upstreamOptionsFrom(flags, command) };
-  }
+/** `findEarlier` is called only once the given flags are known to be right, so a wrong call needs no cluster. */
+export async function targetOf(
+  name: string,
+  flags: TargetFlags,
+  command: Command,
+  findEarlier?: FindEarlier,
+): Promise<Target> {
+  if (name === UPSTREAM) return upstreamTarget(flags, command, findEarlier);
   if (flags.skip) throw new UsageError(`--skip is only for "${UPSTREAM}"`);
-  const operator = loadOperator(name);
-  return {
-    site: { registry: registryFrom(flags.registry) },
-    operator,
-    options: await installOptionsFrom(operator, flags),
-  };
+  return operatorTarget(loadOperator(name), flags, findEarlier);
 }
 
 export async function installablesOf(client: KubeClient, target: Target): Promise<Installable[]> {
+  const { site, stored } = target;
   // This always runs first, so that an unreachable cluster is reported immediately.
   const version = await kubernetesVersion(client);
-  if ('operator' in target) return [await operatorInstallable(target.operator, target.options, target.site)];
+  if ('operator' in target) return [{ ...(await operatorInstallable(target.operator, target.options, site)), stored }];
   const options = (await client.typeOf(GATEWAY)) ? withGatewayApi(target.upstream) : target.upstream;
-  const { installables, warnings } = await upstreamInstallables(options, version, target.site);
+  const { installables, warnings } = await upstreamInstallables(options, version, site);
   for (const warning of warnings) console.error(`warning: ${warning}`);
-  return installables;
+  return installables.map((installable) => ({ ...installable, stored }));
 }
 
-function upstreamOptionsFrom(flags: TargetFlags, command: Command): UpstreamOptions {
+async function operatorTarget(operator: Operator, flags: TargetFlags, findEarlier?: FindEarlier): Promise<Target> {
+  const { registry } = flags;
+  registryFrom(registry);
+  let stored!: StoredOptions;
+  const options = await installOptionsFrom(operator, flags, async (given) => {
+    // The image that some operators need may be among the kept options.
+    checkGiven(flags, () => checkOptions({ ...operator, imageFiles: undefined }, withValues(given)));
+    stored = withEarlier(await findEarlier?.(given, operator), { options: given, flags: { registry } }, operator);
+    return stored.options as JsonObject;
+  });
+  return {
+    site: { registry: registryFrom(stored.flags.registry) },
+    operator,
+    options,
+    // Settings are kept from the Deployment, where they may also be changed by hand.
+    stored: { ...stored, options: withValues({ ...options, settings: undefined }) },
+  };
+}
+
+async function upstreamTarget(flags: TargetFlags, command: Command, findEarlier?: FindEarlier): Promise<Target> {
   const misplaced = withInstallOptions(command.createCommand()).options.find(
     (option) => flags[option.attributeName()] !== undefined && !UPSTREAM_FLAGS.includes(option.long!),
   );
   if (misplaced) throw new UsageError(`${misplaced.long} is not for "${UPSTREAM}"; pins and patches go in --options`);
 
-  const given: UpstreamOptions = optionsInFile(flags);
-  checkGiven(flags, () => checkUpstreamOptions(given));
-  const skipped = (flags.skip ?? []).map((id) => {
-    const name = UPSTREAM_NAMES.find((each) => each === id || CATALOG[each].id === id);
-    if (name) return [name, 'preinstalled'] as const;
-    const ids = Object.values(CATALOG).map((entry) => entry.id);
-    throw new UsageError(`unknown upstream operator "${id}"; ${suggestion(id, ids)}`);
-  });
-  return { ...given, ...Object.fromEntries(skipped) };
+  const { registry, imagePullSecret, openshift } = flags;
+  registryFrom(registry, imagePullSecret);
+  const given = optionsInFile(flags);
+  checkGiven(flags, () => checkUpstreamOptions(withValues(given)));
+  const skip = flags.skip?.map(upstreamNamed);
+
+  const earlier = await findEarlier?.(given);
+  const stored = withEarlier(earlier, { options: given, flags: { registry, imagePullSecret, openshift, skip } });
+  const all = stored.flags;
+  return {
+    site: { registry: registryFrom(all.registry, all.imagePullSecret), openshift: all.openshift },
+    upstream: { ...stored.options, ...Object.fromEntries((all.skip ?? []).map((name) => [name, 'preinstalled'])) },
+    stored,
+  };
+}
+
+function upstreamNamed(id: string): UpstreamName {
+  const name = UPSTREAM_NAMES.find((each) => each === id || CATALOG[each].id === id);
+  if (name) return name;
+  const ids = Object.values(CATALOG).map((entry) => entry.id);
+  throw new UsageError(`unknown upstream operator "${id}"; ${suggestion(id, ids)}`);
 }

@@ -13,6 +13,7 @@ import type { Installable } from './installable';
 import { readInventory, writeInventory } from './inventory';
 import { holdsData } from './remove';
 import type { Session } from './session';
+import { writeStoredOptions } from './stored-options';
 import { adoptManifestFields, keptVariables, withVariables } from './takeover';
 
 /** Applies one operator's objects, and removes those of an earlier install that this one lacks. */
@@ -26,6 +27,7 @@ export async function applyInstallable(session: Session, installable: Installabl
   for (const object of objects.filter(isNamespace)) await applyWithRetries(session, installable, object);
   // Written first, so that a run that is interrupted leaves nothing unrecorded.
   await writeInventory(client, installable, [...earlier, ...objects]);
+  if (installable.stored) await writeStoredOptions(session, installable, installable.stored);
   for (const object of objects.filter((each) => !isNamespace(each)))
     await applyWithRetries(session, installable, object);
 

@@ -8,6 +8,7 @@ import { type Operator, packageName } from '../../definition/operator';
 import { UPSTREAM_NAMES } from '../../upstream/catalog';
 import type { UpstreamOptions } from '../../upstream/options';
 import { selectUpstream, type UpstreamRelease } from '../../upstream/select';
+import type { StoredOptions } from './stored-options';
 
 /** One operator, ours or an upstream one, as the commands install and remove it. */
 export interface Installable extends Unit {
@@ -16,6 +17,8 @@ export interface Installable extends Unit {
   readonly namespace: string;
   /** Set for one of our own. */
   readonly own?: { readonly operator: Operator; readonly options: InstallOptions };
+  /** What the next install keeps. */
+  readonly stored?: StoredOptions;
 }
 
 function graphOf(environment: Environment): Promise<Graph> {

@@ -6,6 +6,7 @@ import type { KubeClient } from '../../kube/client';
 import { withoutRepeats } from '../lookup';
 import { INSTALLER } from './holder';
 import type { Installable } from './installable';
+import type { Place } from './session';
 
 /** What `keelson install` has put in, so that a later run can remove it whatever options that run is given. */
 export interface StoredInventory {
@@ -22,7 +23,7 @@ const schema = z.object({
   objects: z.array(z.object({ apiVersion: z.string(), kind: z.string(), metadata })),
 });
 
-export function inventoryObject({ name, namespace }: Installable): KubeObject {
+export function inventoryObject({ name, namespace }: Place): KubeObject {
   return {
     apiVersion: CONFIG_MAP.apiVersion,
     kind: CONFIG_MAP.kind,
@@ -30,11 +31,8 @@ export function inventoryObject({ name, namespace }: Installable): KubeObject {
   };
 }
 
-export async function readInventory(
-  client: KubeClient,
-  installable: Installable,
-): Promise<StoredInventory | undefined> {
-  const stored = await client.find(CONFIG_MAP, inventoryObject(installable));
+export async function readInventory(client: KubeClient, place: Place): Promise<StoredInventory | undefined> {
+  const stored = await client.find(CONFIG_MAP, inventoryObject(place));
   try {
     return stored && schema.parse(JSON.parse(stored.data?.[KEY] ?? ''));
   } catch {

@@ -9,3 +9,9 @@ export interface Session {
   readonly force?: boolean;
   readonly progress: (line: string) => void;
 }
+
+/** An install's name, and the namespace that holds its records. */
+export interface Place {
+  readonly name: string;
+  readonly namespace: string;
+}

@@ -19,15 +19,16 @@ export function adoptManifestFields(client: KubeClient, type: ResourceType, live
 
 /** The live variables that the wanted Deployment does not name and must keep: settings, and what was set by hand. */
 export function keptVariables({ settings }: Operator, live: LiveDeployment, wanted: LiveDeployment): EnvVar[] {
-  const { name: container, env = [] } = mainContainer(live);
+  const { env = [] } = mainContainer(live);
   const named = new Set(mainContainer(wanted).env?.map(({ name }) => name));
-  const byHand = (live.metadata.managedFields ?? []).filter(
-    ({ manager = '' }) => ![INSTALLER, ...MANIFEST_APPLIERS].includes(manager),
-  );
   const isSetting = (name: string): boolean => Object.values(settings).some((setting) => setting.env === name);
-  return env.filter(
-    ({ name }) => !named.has(name) && (isSetting(name) || byHand.some((entry) => setsVariable(entry, container, name))),
-  );
+  return env.filter(({ name }) => !named.has(name) && (isSetting(name) || isSetByHand(live, name)));
+}
+
+export function isSetByHand(live: LiveDeployment, variable: string): boolean {
+  return (live.metadata.managedFields ?? [])
+    .filter(({ manager = '' }) => ![INSTALLER, ...MANIFEST_APPLIERS].includes(manager))
+    .some((entry) => setsVariable(entry, mainContainer(live).name, variable));
 }
 
 function setsVariable({ fieldsV1 }: ManagedFieldsEntry, container: string, variable: string): boolean {

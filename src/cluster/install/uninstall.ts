@@ -14,6 +14,7 @@ import { describeLosses, type Losses, operatorLosses, upstreamLosses } from './l
 import { otherManager } from './preflight';
 import { holdsData, removeAndWait } from './remove';
 import type { Session } from './session';
+import { deleteStoredOptions } from './stored-options';
 
 export interface UninstallSession extends Session {
   /** Setting this makes it a purge. It receives what would be lost, and nothing is deleted unless it returns true. */
@@ -169,6 +170,7 @@ async function removeOperator(session: Session, { installable, objects }: Found)
     const given = options.watchNamespace ? [options.watchNamespace] : [];
     await dropEventFinalizers(session, operator, deployment ? watchedBy(deployment) : given);
   }
+  await deleteStoredOptions(session.client, installable);
   const inventory = await findLive(session.client, inventoryObject(installable));
   if (inventory) await deleteObject(session.client, inventory);
   return removable.length > 0;

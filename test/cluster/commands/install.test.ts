@@ -12,6 +12,7 @@ import {
   POD,
   POD_DISRUPTION_BUDGET,
   ROLE,
+  SECRET,
 } from '../../../src/core/builtin-types';
 import { PACKAGE_ROOT } from '../../../src/definition/package';
 import { CONNECTOR } from '../../../src/operators/ilm/connector/declaration';
@@ -20,6 +21,7 @@ import { ControlPlane } from '../../../src/testing/control-plane';
 import { playKubelet, repeat, type StandIn } from '../../../src/testing/kubelet';
 import { keelson } from '../../support/cli';
 import { describeWith } from '../../support/needs';
+import { scratch } from '../../support/scratch';
 
 describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager', 'kubectl'], 'install, verify and uninstall', () => {
   let plane: ControlPlane;
@@ -66,7 +68,15 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager', 'kubectl'], '
       `deployment/${name}`,
       ...Object.entries(changed).map((pair) => pair.join('=')),
     ]);
-    await succeed('install', 'nebua', '--set', 'OPERATOR_HEALING_MAX_ATTEMPTS=5', '--image', 'example.com/nebua:1');
+    await succeed(
+      'install',
+      'nebua',
+      '--set',
+      'OPERATOR_HEALING_MAX_ATTEMPTS=5',
+      '--image',
+      'example.com/nebua:1',
+      '--reset-options',
+    );
     expect(await variables()).toMatchObject({ ...changed, OPERATOR_HEALING_MAX_ATTEMPTS: '5' });
     expect(await plane.client.list(POD_DISRUPTION_BUDGET, { namespace: 'nebua-system' })).toEqual([]);
     const configMaps = await plane.client.list(CONFIG_MAP, { namespace: 'nebua-system' });
@@ -260,6 +270,43 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager', 'kubectl'], '
       code: 1,
       stderr: expect.stringContaining('nothing can be verified'),
     });
+  });
+
+  test('a second install keeps the options of the first, unless told otherwise', async () => {
+    await succeed('uninstall', 'forge', '-n', 'stuck');
+    const namespace = 'kept';
+    const install = (...args: string[]) => succeed('install', 'forge', '--no-wait', ...args);
+    const file = (options: object) => ['--options', join(scratch({ 'o.json': JSON.stringify(options) }), 'o.json')];
+    const spec = async () => (await deployment(namespace, 'forge-operator')).spec;
+    const container = async () => (await spec()).template.spec.containers[0];
+    const budgets = () => plane.client.list(POD_DISRUPTION_BUDGET, { namespace });
+    const env = { HTTPS_PROXY: 'http://me:hunter2@proxy.example.com' };
+    const flags = ['-n', namespace, '--watch-namespace', namespace, '--replicas', '2', '--pod-disruption-budget'];
+    await install(...flags, '--image', 'example.com/forge:1', '--registry', 'mirror.example.com', ...file({ env }));
+    const first = await spec();
+
+    const { stderr } = await install();
+    expect(stderr).toMatch(/Keeping from the last install: .*watchNamespace/);
+    expect(await spec()).toEqual(first);
+    expect(await budgets()).toHaveLength(1);
+    expect(stderr + JSON.stringify(await plane.client.list(CONFIG_MAP, { namespace }))).not.toContain('hunter2');
+
+    await plane.kubectl(['-n', namespace, 'set', 'env', 'deployment/forge-operator', 'HTTPS_PROXY=by-hand']);
+    await install('--image', 'example.com/forge:2', ...file({ podDisruptionBudget: null }));
+    expect((await container()).image).toMatch(/^mirror.example.com\/.*forge:2$/);
+    expect((await container()).env).toContainEqual({ name: 'HTTPS_PROXY', value: 'by-hand' });
+    expect(await budgets()).toEqual([]);
+
+    // An earlier Keelson stored the inventory alone.
+    const third = await spec();
+    await plane.client.delete(SECRET, { namespace, name: 'forge-operator-install-options' });
+    expect((await install()).stderr).toContain('are not recorded');
+    expect(await spec()).toEqual(third);
+
+    await install('-n', namespace, '--reset-options', '--image', 'example.com/forge:3');
+    expect((await spec()).replicas).toBe(1);
+    await succeed('uninstall', 'forge', '-n', namespace);
+    expect(await plane.client.list(SECRET, { namespace })).toEqual([]);
   });
 
   test('an uninstall drops the finalizers that only send an Event, unless another install watches', async () => {

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { CLUSTER_ROLE, CONFIG_MAP, CRD, DEPLOYMENT, NAMESPACE } from '../../../src/core/builtin-types';
 import { CNPG_CLUSTER, ISSUER } from '../../../src/core/foreign-types';
 import { resourceType } from '../../../src/core/objects';
@@ -6,6 +7,7 @@ import { eventually } from '../../../src/testing/eventually';
 import { playKubelet, repeat, type StandIn } from '../../../src/testing/kubelet';
 import { keelson } from '../../support/cli';
 import { describeWith, upstreamPath } from '../../support/needs';
+import { scratch } from '../../support/scratch';
 
 const IDS = ['cert-manager', 'cloudnative-pg', 'rabbitmq', 'rabbitmq-topology', 'keycloak'];
 const WEBHOOKS = ['Validating', 'Mutating'].map((prefix) => {
@@ -128,6 +130,18 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager', 'upstream'], 
     expect([...new Set(states)]).toEqual(IDS.map((id) => `${id} ready`));
     expect(await run('verify')).toMatchObject({ code: 0 });
   }, 240_000);
+
+  test('a further run keeps the patches and the skips of the last', async () => {
+    const patches = [{ target: { kind: 'Deployment' }, merge: { spec: { replicas: 2 } } }];
+    const file = join(scratch({ 'o.json': JSON.stringify({ rabbitMq: { patches } }) }), 'o.json');
+    expect(await run('install', '--no-wait', '--options', file, ...only('rabbitmq'))).toMatchObject({ code: 0 });
+    const { code, stderr } = await run('install', '--no-wait');
+    expect(code).toBe(0);
+    expect(stderr.match(/^\S+(?=: applying)/gm)).toEqual(['rabbitmq']);
+    expect(await plane.client.list(DEPLOYMENT, { namespace: 'rabbitmq-system' })).toContainEqual(
+      expect.objectContaining({ spec: expect.objectContaining({ replicas: 2 }) }),
+    );
+  });
 
   test("a later version is not replaced, and someone else's install is left as it is", async () => {
     const inventory = { namespace: 'keycloak', name: 'keycloak-inventory' };
