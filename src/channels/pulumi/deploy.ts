@@ -29,7 +29,8 @@ async function deploy(project: string): Promise<StackOutputs> {
   const planned = withSecrets(graph, secrets);
   const cluster = await connectCluster(project);
   const operators = (stack.environment.operators ?? []).map(({ operator }) => operator);
-  const live = { client: cluster.client, id: `${getProject()}/${getStack()}`, operators };
+  const { existingNamespaces } = stack.environment;
+  const live = { client: cluster.client, id: `${getProject()}/${getStack()}`, operators, existingNamespaces };
   await refuseUnaskedRemoval(live, planned, graph.upstreamOptions);
   if (!forceUpstream) await refuseSecondUpstream(cluster.client, planned);
   await registerUnits(await Promise.all(planned.map((unit) => markUnit(unit, live))), cluster, waiting);

@@ -19,6 +19,8 @@ export interface LiveStack {
   /** `PROJECT/STACK`. */
   readonly id: string;
   readonly operators: readonly Operator[];
+  /** Those that the environment uses and someone else creates. */
+  readonly existingNamespaces?: readonly string[];
 }
 
 export function isMarked(live: KubeObject | undefined, { id }: LiveStack): boolean {

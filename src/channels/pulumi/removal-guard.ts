@@ -2,24 +2,11 @@ import { objectsIn } from '../../environment/graph/members';
 import type { Unit } from '../../environment/graph/types';
 import { DEPLOYMENT, NAMESPACE } from '../../core/builtin-types';
 import { UserError } from '../../core/errors';
-import { displayName, identityOf, type KubeObject, type ResourceType } from '../../core/objects';
-import { isApiError } from '../../kube/errors';
+import { displayName, identityOf, isOfType, type KubeObject, type ResourceType } from '../../core/objects';
 import { CATALOG, UPSTREAM_NAMES } from '../../upstream/catalog';
 import type { UpstreamOptions } from '../../upstream/options';
-import { dataTypesOf, DELETED_WITH, isMarked, type LiveStack } from './marks';
-
-/** The live objects that Pulumi deletes once the stack stops declaring them. */
-async function markedObjects(stack: LiveStack, type: ResourceType, namespace?: string): Promise<KubeObject[]> {
-  try {
-    const live = await stack.client.list(type, { namespace, metadataOnly: true });
-    // Some operators copy a resource's annotations to what they make for it.
-    return live.filter((object) => isMarked(object, stack) && !object.metadata.ownerReferences?.length);
-  } catch (error) {
-    // The kind is not installed, or the stack's account is confined to some namespaces.
-    if (isApiError(error, 403, 404)) return [];
-    throw error;
-  }
-}
+import { markedAnywhere, markedIn, markedNamespace, qualifiedPlural } from './marked-objects';
+import { dataTypesOf, DELETED_WITH, type LiveStack } from './marks';
 
 async function droppedUpstream(stack: LiveStack, units: readonly Unit[], options: UpstreamOptions): Promise<string[]> {
   const absent = UPSTREAM_NAMES.filter(
@@ -27,7 +14,7 @@ async function droppedUpstream(stack: LiveStack, units: readonly Unit[], options
   );
   const problems = absent.map(async (name) => {
     const { displayName, namespace, deployments } = CATALOG[name];
-    const marked = await markedObjects(stack, DEPLOYMENT, namespace);
+    const marked = await markedIn(stack, DEPLOYMENT, namespace);
     if (!marked.some(({ metadata }) => deployments.includes(metadata.name))) return [];
     const remedy =
       options[name] === 'preinstalled'
@@ -38,15 +25,20 @@ async function droppedUpstream(stack: LiveStack, units: readonly Unit[], options
   return (await Promise.all(problems)).flat();
 }
 
-async function dropped(stack: LiveStack, type: ResourceType, declared: readonly KubeObject[]): Promise<KubeObject[]> {
+function dropped(marked: readonly KubeObject[], declared: readonly KubeObject[]): KubeObject[] {
   const identities = new Set(declared.map(identityOf));
-  const marked = await markedObjects(stack, type);
   return marked.filter((live) => !live.metadata.deletionTimestamp && !identities.has(identityOf(live)));
 }
 
+function namespacesInUse(declared: readonly KubeObject[]): string[] {
+  return [...new Set(declared.flatMap(({ metadata }) => metadata.namespace ?? []))];
+}
+
 async function droppedData(stack: LiveStack, type: ResourceType, declared: readonly KubeObject[]): Promise<string[]> {
-  const resource = [type.plural, type.group].filter(Boolean).join('.');
-  return (await dropped(stack, type, declared)).map((live) => {
+  const resource = qualifiedPlural(type);
+  const created = declared.filter((object) => isOfType(object, NAMESPACE)).map(({ metadata }) => metadata.name);
+  const own = new Set([...created, ...namespacesInUse(declared), ...(stack.existingNamespaces ?? [])]);
+  return dropped(await markedAnywhere(stack, type, [...own]), declared).map((live) => {
     const { name, namespace } = live.metadata;
     const command = `kubectl delete ${resource} ${name}${namespace ? ` -n ${namespace}` : ''}`;
     return `this update would delete ${displayName(live)}, which holds data and has left the environment. Put it back, or first run: ${command}`;
@@ -54,9 +46,9 @@ async function droppedData(stack: LiveStack, type: ResourceType, declared: reado
 }
 
 async function droppedNamespaces(stack: LiveStack, declared: readonly KubeObject[]): Promise<string[]> {
-  return (await dropped(stack, NAMESPACE, declared))
+  const marked = await Promise.all(namespacesInUse(declared).map((name) => markedNamespace(stack, name)));
+  return dropped(marked.flat(), declared)
     .map(({ metadata }) => metadata.name)
-    .filter((name) => declared.some(({ metadata }) => metadata.namespace === name))
     .map(
       (name) =>
         `this update would delete Namespace ${name}, which the environment still uses. To hand it over, ` +

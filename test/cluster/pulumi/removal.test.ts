@@ -6,6 +6,7 @@ import { DEPLOYMENT, NAMESPACE } from '../../../src/core/builtin-types';
 import { toCrd } from '../../../src/definition/crd';
 import { PLATFORM } from '../../../src/operators/ilm/platform/declaration';
 import { ControlPlane } from '../../../src/testing/control-plane';
+import { eventually } from '../../../src/testing/eventually';
 import { configMap, graphOf, MANAGED, platformWith } from '../../support/environment';
 import { describeWith } from '../../support/needs';
 import { upstreamRecognition } from './upstream-recognition';
@@ -74,8 +75,33 @@ describeWith(['etcd', 'kube-apiserver'], 'what a Pulumi stack may delete', () =>
     expect(await up('e', { upstream: { keycloak: 'removed' } })).toEqual([]);
   });
 
-  test('an account that may not look everywhere is not stopped', async () => {
-    const confined = { ...stackOf('f'), client: plane.client.impersonate('nobody') };
-    await expect(refuseUnaskedRemoval(confined, [], {})).resolves.toBeUndefined();
+  describe('an account that may not look everywhere', () => {
+    const guard = (user: string, existingNamespaces = ['f']) =>
+      refuseUnaskedRemoval({ ...stackOf('f'), client: plane.client.impersonate(user), existingNamespaces }, [], {});
+    const grant = (name: string, rules: object[]) => {
+      const apiGroup = 'rbac.authorization.k8s.io';
+      const common = { apiVersion: `${apiGroup}/v1`, metadata: { namespace: 'f', name } };
+      const binding = { roleRef: { apiGroup, kind: 'Role', name }, subjects: [{ apiGroup, kind: 'User', name }] };
+      return plane.apply([
+        { ...common, kind: 'Role', rules },
+        { ...common, kind: 'RoleBinding', ...binding },
+      ] as any);
+    };
+    const listPlatforms = { apiGroups: [PLATFORM.group], resources: ['*'], verbs: ['list'] };
+
+    test("is checked in the stack's own namespaces", async () => {
+      await up('f', { resources: [platformWith({ database: MANAGED, deletionPolicy: 'Delete' }, 'f')] });
+      await grant('tenant', [listPlatforms]);
+      await eventually(() => expect(guard('tenant')).rejects.toThrow('would delete Platform f/ilm'));
+      await plane.client.delete(PLATFORM, { namespace: 'f', name: 'ilm' });
+      await expect(guard('tenant')).resolves.toBeUndefined();
+    });
+
+    test('is stopped where it still cannot see', async () => {
+      await expect(guard('nobody')).rejects.toThrow('may not list platforms.otilm.com in namespace f');
+      await expect(guard('tenant', [])).rejects.toThrow('may not list platforms.otilm.com in the cluster');
+      await grant('blind', [listPlatforms, { apiGroups: [''], resources: ['*'], verbs: ['delete'] }]);
+      await eventually(() => expect(guard('blind')).rejects.toThrow('may not list persistentvolumeclaims in'));
+    });
   });
 });
