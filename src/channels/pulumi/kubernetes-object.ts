@@ -14,7 +14,7 @@ const SECRET_FIELDS = ['data', 'stringData'];
  * no parent, so moving it to another unit replaces nothing. Users' state depends on both: they never change.
  */
 export class KubernetesObject extends CustomResource {
-  constructor(object: AnyObject, options: CustomResourceOptions) {
+  constructor(object: AnyObject, apiVersions: readonly string[], options: CustomResourceOptions) {
     const { apiVersion, kind, metadata } = object;
     const secretFields = isOfType(object, SECRET) ? SECRET_FIELDS : [];
     const annotations = {
@@ -26,13 +26,21 @@ export class KubernetesObject extends CustomResource {
     const inputs = Object.entries({ ...object, metadata: { ...metadata, annotations } }).map(
       ([field, value]) => [field, secretFields.includes(field) ? secret(value) : value] as const,
     );
-    super(
-      `kubernetes:${groupOf(apiVersion) ? apiVersion : `core/${apiVersion}`}:${kind}`,
-      resourceName(object),
-      Object.fromEntries(inputs),
-      { version: getVersion(), additionalSecretOutputs: secretFields, ...options },
-    );
+    const otherVersions = apiVersions.filter((other) => other !== apiVersion && groupOf(other) === groupOf(apiVersion));
+    super(typeToken(apiVersion, kind), resourceName(object), Object.fromEntries(inputs), {
+      version: getVersion(),
+      additionalSecretOutputs: secretFields,
+      // Under another apiVersion it is the same object, so Pulumi must update it and not delete the old resource.
+      aliases: otherVersions.map((other) => ({ type: typeToken(other, kind) })),
+      // A replacement has the same name, so deleting the old one afterwards would delete the replacement.
+      deleteBeforeReplace: true,
+      ...options,
+    });
   }
+}
+
+function typeToken(apiVersion: string, kind: string): string {
+  return `kubernetes:${groupOf(apiVersion) ? apiVersion : `core/${apiVersion}`}:${kind}`;
 }
 
 export function resourceName({ metadata: { namespace, name } }: KubeObject): string {

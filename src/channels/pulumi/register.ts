@@ -4,6 +4,7 @@ import { approveRequested } from '../../cluster/olm/subscriptions';
 import { type WaitTarget, waitForUnit } from '../../cluster/readiness';
 import type { Member, Unit } from '../../environment/graph/types';
 import type { AnyObject } from '../../core/objects';
+import { servedApiVersions } from './api-versions';
 import { KubernetesObject } from './kubernetes-object';
 import { OlmInstallation } from './olm';
 import type { Cluster } from './provider';
@@ -23,6 +24,7 @@ const isSubscription = ({ readyWhen }: Pick<Member, 'readyWhen'>): boolean => re
  * than using the provider's waits, lets a failure name its cause. The engine deletes nothing when a program fails.
  */
 export async function registerUnits(units: readonly Unit[], cluster: Cluster, waiting: Waiting): Promise<void> {
+  const apiVersions = await servedApiVersions(cluster.client);
   const stop = new AbortController();
 
   const settle = async (resources: Resource[], target: WaitTarget): Promise<void> => {
@@ -45,7 +47,9 @@ export async function registerUnits(units: readonly Unit[], cluster: Cluster, wa
     for (const stage of stagesOf(unit)) {
       stop.signal.throwIfAborted();
       const options = { provider: cluster.provider, dependsOn: last };
-      last = stage.map(({ object, retain }) => new KubernetesObject(object, { ...options, retainOnDelete: retain }));
+      last = stage.map(
+        ({ object, retain }) => new KubernetesObject(object, apiVersions, { ...options, retainOnDelete: retain }),
+      );
       await settle(last, {
         name: unit.name,
         members: stage.filter(({ readyWhen }) => readyWhen?.type === 'established'),

@@ -9,7 +9,9 @@ import { eventually } from '../../../src/testing/eventually';
 import { playKubelet, type StandIn } from '../../../src/testing/kubelet';
 import { keelson } from '../../support/cli';
 import { describeWith, upstreamPath } from '../../support/needs';
+import { releasedCommit } from '../upgrade/release';
 import { changesIn, PulumiProject, UP } from './project';
+import { releasedStackSteps } from './released-stack';
 import { playOperator, playWebhooks } from './stand-ins';
 
 jest.setTimeout(600_000);
@@ -160,6 +162,15 @@ describeWith(['pulumi', 'upstream', 'etcd', 'kube-apiserver', 'kube-controller-m
     });
   });
 
+  test('still has its Platform after replacing it', async () => {
+    const { uid } = (await platform()).metadata;
+    const { urn } = project.resources().find(({ type }) => type.endsWith(':Platform'));
+    expect(changesIn(await project.pulumi(...UP, '--replace', urn))).toMatchObject({ replaced: 1 });
+    const { metadata } = await platform();
+    expect(metadata.uid).not.toBe(uid);
+    expect(metadata.deletionTimestamp).toBeUndefined();
+  });
+
   test('removes a Platform or an upstream operator only when asked', async () => {
     await project.change({}, { resources: [] });
     const { code, output } = await project.attempt(...UP);
@@ -176,4 +187,6 @@ describeWith(['pulumi', 'upstream', 'etcd', 'kube-apiserver', 'kube-controller-m
     expect(await namesOf(CRD)).toContain('keycloaks.k8s.keycloak.org');
     expect((await plane.client.get(NAMESPACE, ILM)).status?.phase).toBe('Active');
   });
+
+  describeWith([releasedCommit], 'a stack that the release deployed', () => releasedStackSteps(() => plane));
 });

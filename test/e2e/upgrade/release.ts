@@ -27,7 +27,8 @@ export interface Release {
   readonly IlmScene: typeof IlmScene;
 }
 
-export async function checkOutRelease(): Promise<Release> {
+/** Returns a folder with the release's sources, over today's node_modules. */
+export async function unpackRelease(): Promise<string> {
   const folder = scratch();
   const archive = join(folder, 'release.tar');
   // These paths, and those loaded below, are the release's. They do not follow when today's files move.
@@ -35,7 +36,11 @@ export async function checkOutRelease(): Promise<Release> {
   await output('git', ['archive', `--output=${archive}`, RELEASED, ...paths], { cwd: PACKAGE_ROOT });
   await output('tar', ['-xf', archive], { cwd: folder });
   symlinkSync(join(PACKAGE_ROOT, 'node_modules'), join(folder, 'node_modules'));
-  const load = createRequire(join(folder, 'package.json'));
+  return folder;
+}
+
+export async function checkOutRelease(): Promise<Release> {
+  const load = createRequire(join(await unpackRelease(), 'package.json'));
   return {
     ilm: load('./src/operators/ilm/definition').ilm,
     runOperator: load('./src/testing/run-operator').runOperator,
