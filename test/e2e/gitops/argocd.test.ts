@@ -84,7 +84,11 @@ describeWith([...REAL_CONTROLLERS, ...REAL_ARGO_CD], 'the dev stack through cdk8
     const { startedAt } = await shows({ phase: 'Running', message: expect.stringContaining('not a key') });
     const revision = await commit({ key: '' });
     await argo.follow(tools);
-    await shows({ phase: 'Succeeded', startedAt, syncResult: { revision } });
+    // A self-heal may follow at once and replace the operation's state, but the history keeps the sync that succeeded.
+    await eventually(async () => {
+      const { history } = await argo.report('tools');
+      expect(history).toContainEqual(expect.objectContaining({ deployStartedAt: startedAt, revision }));
+    }, PATIENT);
     expect(await laterConfigMap(rig.node)).toBeDefined();
   });
 });
