@@ -112,7 +112,7 @@ export class Manager<S extends Settings = Settings> {
     this.loops = controllers.map((controller) => new ControllerLoop(controller, operator, this.cache, this.metrics));
     const ownKinds = controllers.filter(({ passive }) => !passive).map(({ declaration }) => declaration.serves.type);
     registerStatusMetrics(this.metrics.registry, operator.cache, ownKinds);
-    if (options.leaderElect) this.election = this.candidacyIn(operator.namespace);
+    if (options.leaderElect) this.election = this.leaderElectionIn(operator.namespace);
   }
 
   /** Runs until the signal is aborted. Passes under way may then finish, and the Lease is released. */
@@ -144,7 +144,7 @@ export class Manager<S extends Settings = Settings> {
     }
   }
 
-  private candidacyIn(namespace: string): LeaderElection {
+  private leaderElectionIn(namespace: string): LeaderElection {
     const { lease: name } = this.reconciler.identity;
     const holder = `${hostname()}_${randomUUID()}`;
     const log = this.log.with({ lease: `${namespace}/${name}`, holder });
