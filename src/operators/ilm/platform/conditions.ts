@@ -132,6 +132,10 @@ export const PLATFORM_CONDITIONS = {
       meaning: 'Backups and restores need volume snapshots, which the cluster lacks.',
       remedy: 'Install the CSI snapshot CRDs and controller, and then restart CloudNativePG.',
     },
+    KindNotInstalled: {
+      meaning: "The cluster lacks another kind that the Platform needs, such as one of the edge controller's own.",
+      remedy: 'Install the CRD that the message names, and its controller.',
+    },
     WaitingForWebhook: {
       meaning: "An upstream operator's admission webhook does not answer.",
       remedy: 'Run `keelson verify upstream`.',

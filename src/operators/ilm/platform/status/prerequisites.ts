@@ -21,7 +21,9 @@ const PREREQUISITES: Record<string, [reason: PlatformReason, name: string]> = {
 export function missingKind(live: Cache, needed: readonly (KubeObject | ResourceType)[]): Cause | undefined {
   const missing = needed.find((each) => !live.isServed('plural' in each ? each : typeOf(each)));
   if (!missing) return undefined;
-  const [reason, name] = PREREQUISITES[missing.kind] ?? PREREQUISITES[groupOf(missing.apiVersion)]!;
+  const group = groupOf(missing.apiVersion);
+  const [reason, name] = PREREQUISITES[missing.kind] ??
+    PREREQUISITES[group] ?? ['KindNotInstalled', `what serves ${missing.apiVersion}`];
   return {
     reason,
     message: `The cluster lacks the kind ${missing.kind}. Install ${name}; the Platform then continues by itself.`,
