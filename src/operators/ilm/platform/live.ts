@@ -45,6 +45,7 @@ export function readingOnce<Resource>(view: View<Resource>): View<Resource> {
   };
 }
 
+/** The facts for rendering, except the live workloads, which come from the observation's snapshot. */
 export async function observe(source: View<Platform>, choices: Choices): Promise<Facts> {
   const view = readingOnce(source);
   const readAll = async <T extends KubeObject>(type: ResourceType<T>, names: string[]) =>
@@ -71,7 +72,6 @@ export async function observe(source: View<Platform>, choices: Choices): Promise
     edgesWithoutCrds: edgesWithoutCrds(view),
     certificates: view.list(CERTIFICATE),
     vhosts: managedObjects(view, [RABBITMQ_VHOST]),
-    workload: (name) => liveWorkloads(view, name)[0],
   };
 }
 

@@ -3,7 +3,7 @@ import { restoreReport } from '../backup/restore';
 import { reconcileBackups } from './backups';
 import type { PlatformReason } from '../conditions';
 import { decide, type Decision } from '../decision';
-import { type Inputs, observePlatform } from '../decision/observation';
+import { type Inputs, observeAgain, observePlatform } from '../decision/observation';
 import type { Stage } from '../guards';
 import { AUTH_DB_SECRET, TRUSTED_CERTIFICATES_SECRET } from '../names';
 import { Refusal } from '../refusal';
@@ -77,7 +77,7 @@ async function applyInfrastructure(
   await recordExternalKey(pass, decision);
   status.record(keyReport(decision.facts.encryption!));
   const database = await failAs('ManagedDatabaseError', reconcileDatabase(pass, decision));
-  status.record(database, restoreReport(decision, isReady(database)));
+  status.record(database, restoreReport(observeAgain(pass, decision), isReady(database)));
   status.record(await failAs('ManagedDatabaseError', reconcileBackups(pass, decision, isReady(database))));
   status.record(await failAs('ManagedMessagingError', reconcileBroker(pass, decision)));
   const keycloak = await failAs('ManagedKeycloakError', reconcileKeycloak(pass, decision, isReady(database)));
@@ -89,7 +89,7 @@ async function applyComponents(pass: PlatformPass, status: StatusWriter, decisio
   await applyConfiguration(pass, decision);
   await recordVersion(pass, decision);
   status.requeueIn(await recordVersionsWithData(pass, decision));
-  forgetUsedBackup(pass, decision);
+  forgetUsedBackup(pass, observeAgain(pass, decision));
   await failAs('WorkloadKindSwitchError', retireOtherKinds(pass, decision));
   // A later decision may have seen the key or a login go.
   stopIfRefused(decision, 'secrets');
@@ -98,7 +98,7 @@ async function applyComponents(pass: PlatformPass, status: StatusWriter, decisio
 }
 
 async function applyAddOnsAndPrune(pass: PlatformPass, status: StatusWriter, decision: Decision): Promise<void> {
-  status.record(sparedSecretReport(decision), certificateSignInReport(decision));
+  status.record(sparedSecretReport(decision), certificateSignInReport(pass, decision));
   const edge = await applyEdge(pass, decision);
   status.record(edge);
   status.record(await applyAdminCertificate(pass, decision));

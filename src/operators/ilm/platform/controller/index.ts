@@ -1,7 +1,7 @@
 import { type Controller, defineController } from '../../../../runtime/controller';
 import { type Outcome, retry, stalled } from '../../../../runtime/pass/outcome';
 import { decide } from '../decision';
-import { observePlatform } from '../decision/observation';
+import { observeAgain, observePlatform } from '../decision/observation';
 import { upgradePathOf } from '../decision/path';
 import { platformDeclaration } from '../declaration';
 import { MIGRATION_CONDITION } from '../migration/record';
@@ -51,7 +51,7 @@ async function reconcile(pass: PlatformPass, operatorNamespace: string): Promise
   const status = new StatusWriter(pass);
   status.requeueIn(upgrade.requeueMs);
   try {
-    const final = await act(pass, status, decision, upgrade);
+    const final = observeAgain(pass, await act(pass, status, decision, upgrade));
     status.record(...registrationReports(final));
     status.record(...summaryReports(final, pass.status));
   } catch (error) {

@@ -1,19 +1,20 @@
 import { DEPLOYMENT, SECRET } from '../../../../core/builtin-types';
 import { KEYCLOAK, KEYCLOAK_REALM_IMPORT, RABBITMQ_CLUSTER } from '../../../../core/foreign-types';
 import type { KubeObject } from '../../../../core/objects';
-import { isTrue } from '../../../../runtime/pass/conditions';
 import type { PlatformConditionType } from '../conditions';
 import type { Decision } from '../decision';
 import { awaitKeyForDatabase } from '../decision/holds';
+import { observeAgain } from '../decision/observation';
+import { awaitDatabaseForKeycloak, isBrokerDue, isRealmImportDue, isTopologyDue } from '../decision/stages';
 import type { Engine } from '../engines';
 import { hasPooler, isManaged } from '../features';
-import { managedObjects, statusOf } from '../live';
+import { managedObjects } from '../live';
 import { brokerSecretName, nameOf } from '../names';
 import { brokerTlsSecret } from '../render/broker-certificate';
 import { awaitChildren, firstObstacle, type Reasons } from '../status/children';
 import { missingKind } from '../status/prerequisites';
 import type { Cause, Part, Report } from '../status/report';
-import { PARTLY_READY, stillServes } from '../status/required-conditions';
+import { PARTLY_READY } from '../status/required-conditions';
 import { failuresExpectedUntil } from '../status/topology';
 import { reconcilePart } from './parts';
 import { importRealm } from './realm-import';
@@ -67,7 +68,7 @@ export function reconcileDatabase(pass: PlatformPass, decision: Decision): Promi
   const { platform, desired, held } = decision;
   return reconcilePart(DATABASE, isManaged(platform.spec, 'database'), async () => {
     // Checked again just before the write, since the Cluster may have come or gone since the decision.
-    const hold = held.database ?? awaitKeyForDatabase(decision);
+    const hold = held.database ?? awaitKeyForDatabase(observeAgain(pass, decision));
     if (hold) return hold;
     const [cluster, ...others] = desired.database;
     const live = await pass.apply(
@@ -90,9 +91,9 @@ export function reconcileBroker(pass: PlatformPass, { platform, desired, held }:
     const noCertManager = missingKind(pass, desired.brokerCertificate);
     const certificates = noCertManager ? [] : await pass.apply(desired.brokerCertificate);
     const wanted = withHeld(desired.broker[0]!, held.engines.messaging);
-    // Its operator stalls on a TLS Secret that is missing, so a broker stays as it is until that has been issued.
-    const isUncertified = desired.brokerCertificate.length > 0 && !pass.get(SECRET, brokerTlsSecret(platform));
-    const cluster = isUncertified ? managedObjects(pass, [RABBITMQ_CLUSTER]) : await pass.apply([wanted], RETAIN);
+    const tls =
+      desired.brokerCertificate.length > 0 ? { secret: pass.get(SECRET, brokerTlsSecret(platform)) } : undefined;
+    const cluster = isBrokerDue(tls) ? await pass.apply([wanted], RETAIN) : managedObjects(pass, [RABBITMQ_CLUSTER]);
     const certifying = noCertManager ?? awaitChildren(certificates, BROKER);
     if (cluster.length === 0)
       return certifying ?? { reason: BROKER.waiting, message: "Waiting for the broker's TLS Secret." };
@@ -100,7 +101,7 @@ export function reconcileBroker(pass: PlatformPass, { platform, desired, held }:
     const noTopologyOperator = missingKind(pass, [...desired.vhost, ...desired.topology]);
     if (noTopologyOperator) return noTopologyOperator;
     const vhost = await pass.apply(desired.vhost, RETAIN);
-    const topology = isTrue(statusOf(vhost[0]), 'Ready') ? await pass.apply(desired.topology, RETAIN) : [];
+    const topology = isTopologyDue(vhost[0]) ? await pass.apply(desired.topology, RETAIN) : [];
     // The broker comes first: while it is down, every topology object reports a failure.
     return firstObstacle(
       awaitChildren(cluster, BROKER),
@@ -114,15 +115,13 @@ export function reconcileBroker(pass: PlatformPass, { platform, desired, held }:
 export function reconcileKeycloak(pass: PlatformPass, decision: Decision, isDatabaseReady: boolean): Promise<Report> {
   const { platform, desired, held } = decision;
   return reconcilePart(KEYCLOAK_SERVER, isManaged(platform.spec, 'keycloak'), async () => {
-    const noDatabase = isManaged(platform.spec, 'database') && !isDatabaseReady;
-    // One that exists is still reconciled during an outage of the database.
-    if (noDatabase && !pass.get(KEYCLOAK, nameOf(platform, 'keycloak'))) {
-      return { reason: DATABASE.waiting, message: 'Keycloak is created once DatabaseReady is True.' };
-    }
+    const existing = pass.get(KEYCLOAK, nameOf(platform, 'keycloak'));
+    const noDatabase = awaitDatabaseForKeycloak(platform.spec, existing, isDatabaseReady);
+    if (noDatabase) return noDatabase;
     const missing = missingKind(pass, [KEYCLOAK, KEYCLOAK_REALM_IMPORT]);
     if (missing) return missing;
     const [server] = await pass.apply([withHeld(desired.keycloak[0]!, held.engines.keycloak)], RETAIN);
     const obstacle = awaitChildren([server!], KEYCLOAK_SERVER);
-    return obstacle && !stillServes(obstacle) ? obstacle : firstObstacle(obstacle, await importRealm(pass, decision));
+    return isRealmImportDue(obstacle) ? firstObstacle(obstacle, await importRealm(pass, decision)) : obstacle;
   });
 }

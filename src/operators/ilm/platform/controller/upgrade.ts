@@ -4,12 +4,10 @@ import { UPGRADE_WAITING } from '../backup/policy';
 import type { Decision } from '../decision';
 import type { UpgradeProgress } from '../decision/observation';
 import { startsUpgrade } from '../guards/upgrade';
-import { allWorkloads } from '../live';
 import { advance, begin, type MigrationStep, needsBrokerPoll, obstacleIn, POLL_MS } from '../migration/machine';
 import { observeMigration } from '../migration/observe';
 import { OldVhost } from '../migration/old-vhost';
 import { hasTimedOut, isReversible, MIGRATION_CONDITION } from '../migration/record';
-import { switchingKinds } from '../migration/upgrade-path';
 import { Refusal } from '../refusal';
 import { type Cause, soonest } from '../status/report';
 import { type PlatformPass, writeReport } from './status-writer';
@@ -45,7 +43,7 @@ export async function advanceUpgrade(pass: PlatformPass, decision: Decision): Pr
 async function migrate(pass: PlatformPass, decision: Decision): Promise<UpgradeResult> {
   const { from, to } = decision.path;
   const old = new OldVhost(pass, from);
-  const observed = observeMigration(decision, old.state);
+  const observed = observeMigration(pass, decision, old.state);
   const migration = decision.platform.status?.upgrade ?? begin(from.name, to.name, observed);
   const broker = needsBrokerPoll(migration, observed) ? await old.poll() : undefined;
   if (broker && 'error' in broker)
@@ -79,13 +77,11 @@ async function store(pass: PlatformPass, { next, reason, message }: MigrationSte
   await pass.checkpoint();
 }
 
-async function abort(pass: PlatformPass, { platform, path }: Decision): Promise<void> {
+async function abort(pass: PlatformPass, { path, findings }: Decision): Promise<void> {
   const message = `The migration was given up before the cutover, and ${path.from.name} serves again.`;
   await store(pass, { next: undefined, reason: 'MigrationAborted', message });
-  const switching = switchingKinds(platform.spec, path.from, allWorkloads(pass));
-  if (switching.length === 0) return;
-  const wait = `The workloadType of ${switching.join(', ')} changed in the edit that gave up the migration. The switch follows by itself.`;
-  throw new Refusal('WorkloadKindSwitchAfterAbort', wait, { retry: true });
+  const pause = findings.find(({ pausesAfterAbort }) => pausesAfterAbort);
+  if (pause) throw new Refusal(pause.reason, pause.message, { retry: true });
 }
 
 export async function reclaimOldVhost(

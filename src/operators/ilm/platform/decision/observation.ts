@@ -3,12 +3,13 @@ import type { KubeObject } from '../../../../core/objects';
 import type { View } from '../../../../core/operator/view';
 import { restoreSnapshot } from '../database/existing';
 import { isManaged } from '../features';
-import { type Cache, observe } from '../live';
+import { type Cache, liveWorkloads, observe } from '../live';
 import type { UpgradePath } from '../migration/upgrade-path';
 import { nameOf } from '../names';
 import type { Facts, Rendered } from '../render';
 import type { Platform } from '../schema';
 import type { PlatformVersion } from '../versions';
+import { takeSnapshot } from './snapshot';
 
 /** How far the Platform has come on its upgrade path. */
 export interface UpgradeProgress {
@@ -35,7 +36,7 @@ export interface Inputs {
 }
 
 export interface Observation extends Inputs {
-  /** In a pass, this also shows the pass's own writes as soon as they are made. */
+  /** A snapshot, which later writes do not change. `observeAgain` takes a newer one. */
   readonly live: Cache;
   readonly facts: Facts;
   /** The snapshot that a restore starts from, for as long as there is no Cluster. */
@@ -47,7 +48,7 @@ export interface PlatformState extends Observation {
   readonly rendered: Rendered;
 }
 
-/** Makes every read that a decision needs and that may have to ask the API server. */
+/** Makes every read that a decision needs. */
 export async function observePlatform(view: View<Platform>, inputs: Inputs): Promise<Observation> {
   const { platform, path, operatorNamespace, now, upgrade, oidcClientSecret, mayRestartCore } = inputs;
   const common = { operatorNamespace, now, oidcClientSecret, mayRestartCore };
@@ -57,5 +58,15 @@ export async function observePlatform(view: View<Platform>, inputs: Inputs): Pro
     platform.spec.database.managed?.restore &&
     !view.get(CNPG_CLUSTER, nameOf(platform, 'database'));
   const restoreSource = awaitsRestore ? await restoreSnapshot(view) : undefined;
-  return { ...common, platform, path, upgrade, live: view, facts, restoreSource };
+  return { ...common, platform, path, upgrade, restoreSource, ...withSnapshot(view, facts) };
+}
+
+/** The same state with a new snapshot, which shows the writes so far. Nothing is fetched, rendered or decided again. */
+export function observeAgain<State extends Observation>(cache: Cache, state: State): State {
+  return { ...state, ...withSnapshot(cache, state.facts) };
+}
+
+function withSnapshot(cache: Cache, facts: Facts): Pick<Observation, 'live' | 'facts'> {
+  const live = takeSnapshot(cache, facts.version);
+  return { live, facts: { ...facts, workload: (name) => liveWorkloads(live, name)[0] } };
 }

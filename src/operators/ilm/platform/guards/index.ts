@@ -2,7 +2,7 @@ import type { PlatformConditionType } from '../conditions';
 import type { PlatformState } from '../decision/observation';
 import { ENGINES } from '../engines';
 import { INFRASTRUCTURE, type Infrastructure } from '../features';
-import type { PathState } from '../migration/upgrade-path';
+import type { PathState, VersionState } from '../migration/upgrade-path';
 import type { Cause } from '../status/report';
 import { portInHost } from './addresses';
 import * as migration from './broker-migration';
@@ -11,8 +11,9 @@ import { databaseLost, databaseOfAnotherPlatform } from './database';
 import { databaseDistributionChanged, restoreSourceTooNew, unacknowledgedMajorUpgrade } from './engines';
 import { noLongerManaged, virtualHostLeftBehind } from './left-behind';
 import * as secrets from './secrets';
-import { backupRequired, brokerMigration } from './upgrade';
+import { backupRequired, brokerMigration, workloadKindSwitchAfterAbort } from './upgrade';
 import * as limits from './upstream-limits';
+import * as version from './version';
 
 /** The points of a pass, in their order, at which a refusal can end it. All that comes before is still applied. */
 export type Stage = 'start' | 'infrastructure' | 'secrets' | 'components';
@@ -31,28 +32,51 @@ export interface Consequence {
   readonly holdsEngine?: Infrastructure;
   /** Upgrades wait until a fresh backup has completed. */
   readonly requiresBackup?: true;
+  /** The pass ends once it has stored that the migration is given up, and is tried again. */
+  readonly pausesAfterAbort?: true;
 }
 
 export type Finding = Cause & Consequence;
 
-type Guard =
-  | (Consequence & { readonly check: (state: PlatformState) => Cause | undefined })
-  /** Refuses the upgrade path, before anything is rendered or written. */
-  | { readonly stops: 'upgrade'; readonly check: (state: PathState) => Cause | undefined };
+/** The stages before anything is rendered or written, in their order, with what is known at each. */
+export interface EarlyStates {
+  readonly namespace: version.NamespaceState;
+  readonly versions: VersionState;
+  readonly upgrade: PathState;
+}
+
+export type EarlyStage = keyof EarlyStates;
+
+interface EarlyGuard<At extends EarlyStage> {
+  readonly check: (state: EarlyStates[At]) => Cause | undefined;
+  readonly refuses: At;
+  /** UpgradeHeld and the migration's own condition repeat the refusal. */
+  readonly holdsUpgrade?: true;
+}
+
+type StateGuard = Consequence & { readonly check: (state: PlatformState) => Cause | undefined };
+type Guard = StateGuard | { [At in EarlyStage]: EarlyGuard<At> }[EarlyStage];
 
 const SERVERS = ['database', 'messaging'] as const;
 
 /** Every guard of a Platform, for the controller and for `keelson diff`. Of several refusals, the first is reported. */
 const GUARDS: readonly Guard[] = [
-  { check: migration.externalBrokerNotPrepared, stops: 'upgrade' },
-  { check: migration.virtualHostChangedWithVersion, stops: 'upgrade' },
-  { check: migration.brokerCannotBeDrained, stops: 'upgrade' },
-  { check: migration.timeQualityMonitorEnabled, stops: 'upgrade' },
-  { check: migration.workloadKindSwitchPending, stops: 'upgrade' },
-  { check: migration.migrationPhaseUnknown, stops: 'upgrade' },
-  { check: migration.versionChangedDuringMigration, stops: 'upgrade' },
-  { check: migration.inputsChangedDuringMigration, stops: 'upgrade' },
-  { check: migration.fencedWorkloadKindChanged, stops: 'upgrade' },
+  { check: version.anotherPlatformExists, refuses: 'namespace' },
+
+  { check: version.versionDowngraded, refuses: 'versions' },
+  { check: version.versionUnsupported, refuses: 'versions' },
+  { check: version.runningVersionUnrecorded, refuses: 'versions', holdsUpgrade: true },
+  { check: version.recordedVersionUnknown, refuses: 'versions', holdsUpgrade: true },
+
+  { check: migration.externalBrokerNotPrepared, refuses: 'upgrade', holdsUpgrade: true },
+  { check: migration.virtualHostChangedWithVersion, refuses: 'upgrade', holdsUpgrade: true },
+  { check: migration.brokerCannotBeDrained, refuses: 'upgrade', holdsUpgrade: true },
+  { check: migration.timeQualityMonitorEnabled, refuses: 'upgrade', holdsUpgrade: true },
+  { check: migration.workloadKindSwitchPending, refuses: 'upgrade', holdsUpgrade: true },
+  { check: migration.migrationPhaseUnknown, refuses: 'upgrade', holdsUpgrade: true },
+  { check: migration.versionChangedDuringMigration, refuses: 'upgrade', holdsUpgrade: true },
+  { check: migration.inputsChangedDuringMigration, refuses: 'upgrade', holdsUpgrade: true },
+  { check: migration.fencedWorkloadKindChanged, refuses: 'upgrade', holdsUpgrade: true },
 
   { check: databaseLost, stops: 'start', fails: 'DatabaseReady' },
   { check: databaseOfAnotherPlatform, stops: 'start' },
@@ -63,6 +87,7 @@ const GUARDS: readonly Guard[] = [
   { check: limits.fewerBrokerNodes, stops: 'start' },
   { check: limits.realmRenamed, stops: 'start' },
 
+  { check: workloadKindSwitchAfterAbort, pausesAfterAbort: true },
   { check: restoreSourceTooNew, stops: 'infrastructure' },
   { check: secrets.missingCredentials, stops: 'secrets' },
   { check: secrets.missingEncryptionKey, stops: 'secrets' },
@@ -83,13 +108,22 @@ const GUARDS: readonly Guard[] = [
   { check: secrets.encryptionKeyOverridden },
 ];
 
-const PATH_GUARDS = GUARDS.filter((guard) => guard.stops === 'upgrade');
-const STATE_GUARDS = GUARDS.filter((guard) => guard.stops !== 'upgrade');
+const STATE_GUARDS = GUARDS.filter((guard): guard is StateGuard => !('refuses' in guard));
 
 export const GUARD_CONDITIONS = [...new Set(STATE_GUARDS.flatMap(({ condition }) => condition ?? []))];
 
-export function checkUpgradePath(state: PathState): Cause | undefined {
-  return PATH_GUARDS.map(({ check }) => check(state)).find(Boolean);
+export function firstRefusal<At extends EarlyStage>(
+  stage: At,
+  state: EarlyStates[At],
+): (Cause & { readonly holdsUpgrade?: true }) | undefined {
+  const guards: EarlyGuard<At>[] = GUARDS.filter(
+    (guard): guard is Guard & EarlyGuard<At> => 'refuses' in guard && guard.refuses === stage,
+  );
+  for (const { check, holdsUpgrade } of guards) {
+    const cause = check(state);
+    if (cause) return { ...cause, holdsUpgrade };
+  }
+  return undefined;
 }
 
 export function checkGuards(state: PlatformState): Finding[] {

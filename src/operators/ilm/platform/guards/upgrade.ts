@@ -1,6 +1,8 @@
 import { backupPolicyOf } from '../backup/policy';
 import type { PlatformState } from '../decision/observation';
+import { allWorkloads } from '../live';
 import { hasTimedOut, isForced } from '../migration/record';
+import { switchingKinds } from '../migration/upgrade-path';
 import type { Cause } from '../status/report';
 import { isAcknowledged, majorUpgradeAhead } from './engines';
 
@@ -26,6 +28,15 @@ export function backupRequired(state: PlatformState): Cause | undefined {
   if (!isOfPlatform && !hasDataUpgradeAhead(state)) return undefined;
   const upgrade = isOfPlatform ? `The upgrade to ${state.path.to.name}` : 'The major upgrade';
   return { reason: 'WaitingForBackup', message: `${upgrade} waits for a fresh backup of the database.` };
+}
+
+export function workloadKindSwitchAfterAbort({ live, platform, path }: PlatformState): Cause | undefined {
+  const switching = path.by === 'abort' ? switchingKinds(platform.spec, path.from, allWorkloads(live)) : [];
+  if (switching.length === 0) return undefined;
+  return {
+    reason: 'WorkloadKindSwitchAfterAbort',
+    message: `The workloadType of ${switching.join(', ')} changed in the edit that gave up the migration. The switch follows by itself.`,
+  };
 }
 
 export function brokerMigration({

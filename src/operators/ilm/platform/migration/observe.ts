@@ -3,16 +3,17 @@ import { hasRolledOut, type Workload } from '../../shared/rollout';
 import type { Observation } from '../decision/observation';
 import { typeOf } from '../declaration';
 import { componentsOf, settingsOf } from '../features';
-import { liveWorkloads, statusOf } from '../live';
+import { type Cache, liveWorkloads, statusOf } from '../live';
 import { type ComponentKey, VERSION_ANNOTATION, WORKLOADS } from '../names';
 import { renderTopology } from '../render';
 import type { MigrationObservation } from './machine';
 
 const PRODUCERS: readonly ComponentKey[] = ['gateway', 'scheduler', 'provisioning'];
 
-/** All that the migration decides on, except the poll of the broker. */
+/** Reads from `cache` all that the migration decides on, except the poll of the broker. */
 export function observeMigration(
-  { live: cache, platform, facts, now, path: { from, to } }: Observation,
+  cache: Cache,
+  { platform, facts, now, path: { from, to } }: Observation,
   oldTopology: MigrationObservation['oldTopology'],
 ): MigrationObservation {
   const components = componentsOf(platform.spec, from).map((key) => {

@@ -3,15 +3,14 @@ import { CNPG_CLUSTER, RABBITMQ_VHOST } from '../../../../core/foreign-types';
 import { isOfType, type KubeObject } from '../../../../core/objects';
 import { isOlderVersion } from '../../../../core/versions';
 import type { Workload } from '../../shared/rollout';
-import { brokerOf } from '../connections';
-import { isRetained, versionOfData } from '../database/records';
+import type { Cluster } from '../database/existing';
+import { versionOfData } from '../database/records';
 import { componentsOf, isManaged, settingsOf } from '../features';
-import { chooseVersion } from '../guards/version';
 import { VERSION_ANNOTATION, WORKLOADS } from '../names';
 import { Refusal } from '../refusal';
 import type { Platform, PlatformSpec } from '../schema';
-import { findVersion, type PlatformVersion, VERSIONS } from '../versions';
-import { isReversible, type Migration } from './record';
+import { DEFAULT_VERSION, findVersion, type PlatformVersion } from '../versions';
+import { isReversible } from './record';
 
 /** How a Platform gets from the version that it runs to the one that it asks for. */
 export interface UpgradePath {
@@ -32,27 +31,36 @@ export interface PathState {
   readonly objects: readonly KubeObject[];
 }
 
-/** The path that the spec asks for, before any guard has checked it. Throws a Refusal where there is none. */
-export function requestedPath(platform: Platform, live: readonly KubeObject[]): UpgradePath {
+/** What the guards of the versions check. The names may be ones that this operator does not know. */
+export interface VersionState extends Omit<PathState, 'path'> {
+  /** The version that runs or, during a migration, the one that it leaves. */
+  readonly running?: string;
+  /** The version to run or, during a migration, the one that it moves to. */
+  readonly wanted: string;
+}
+
+export function versionsOf(platform: Platform, objects: readonly KubeObject[]): VersionState {
   const { spec, status } = platform;
-  if (status?.upgrade) return resume(spec, status.upgrade);
+  if (status?.upgrade)
+    return { platform, objects, running: status.upgrade.fromVersion, wanted: status.upgrade.toVersion };
 
   // A Platform that is restored from a backup of the cluster has lost its status, but its pods still tell.
-  const core = workloadsIn(live).find(({ metadata }) => metadata.name === WORKLOADS.core);
-  const deployed = status?.observedVersion || core?.spec?.template.metadata?.annotations?.[VERSION_ANNOTATION];
+  const deployed =
+    status?.observedVersion || coreIn(objects)?.spec?.template.metadata?.annotations?.[VERSION_ANNOTATION];
   // One that is made again has neither, and only its database tells.
-  const cluster = isManaged(spec, 'database') ? live.find((object) => isOfType(object, CNPG_CLUSTER)) : undefined;
-  const ofData = versionOfData(cluster, platform);
+  const ofData = versionOfData(clusterIn(objects, platform), platform);
   const running = ofData && (!deployed || isOlderVersion(deployed, ofData)) ? ofData : deployed;
-  const hasRun = core ?? isRetained(cluster, platform);
-  const to = chooseVersion(spec.version, running);
-  if (!running && ((hasRun && !spec.version) || hasEarlierTopology(platform, to, live))) {
-    throw new MigrationRefusal(
-      'MigrationRunningVersionUnrecorded',
-      'Objects of this Platform exist, but nothing says which version they are for. Set spec.version to the version that last ran, and upgrade afterwards.',
-    );
+  return { platform, objects, running, wanted: spec.version || running || DEFAULT_VERSION.name };
+}
+
+/** The path that the spec asks for. The guards of the versions must have passed, so that both are known. */
+export function requestedPath({ platform: { spec, status }, running, wanted }: VersionState): UpgradePath {
+  const to = findVersion(wanted)!;
+  const from = running ? findVersion(running)! : to;
+  if (status?.upgrade) {
+    const goesBack = isReversible(status.upgrade) && (spec.version || from.name) === from.name;
+    return goesBack ? { by: 'abort', from, to: from } : { by: 'migrate', from, to };
   }
-  const from = running ? knownVersion(running) : to;
   if (from === to) return { by: 'stay', from, to };
   const movesVhost =
     isManaged(spec, 'messaging') && from.topology.vhost !== to.topology.vhost && !spec.messaging.virtualHost;
@@ -80,26 +88,10 @@ export function vhostsIn(live: readonly KubeObject[]): string[] {
   return live.filter((object) => isOfType(object, RABBITMQ_VHOST)).map(({ spec }) => spec.name);
 }
 
-function hasEarlierTopology(platform: Platform, version: PlatformVersion, live: readonly KubeObject[]): boolean {
-  const exists = (each: PlatformVersion): boolean => vhostsIn(live).includes(brokerOf(platform, each).vhost);
-  return (
-    isManaged(platform.spec, 'messaging') &&
-    !exists(version) &&
-    VERSIONS.slice(0, VERSIONS.indexOf(version)).some(exists)
-  );
+export function coreIn(live: readonly KubeObject[]): Workload | undefined {
+  return workloadsIn(live).find(({ metadata }) => metadata.name === WORKLOADS.core);
 }
 
-function knownVersion(name: string): PlatformVersion {
-  const version = findVersion(name);
-  if (version) return version;
-  throw new MigrationRefusal(
-    'MigrationSourceVersionUnknown',
-    `The status records version ${name}, which this operator does not know, so it cannot tell what the broker needs. Go on with an operator that knows it.`,
-  );
-}
-
-function resume(spec: PlatformSpec, migration: Migration): UpgradePath {
-  const [from, to] = [knownVersion(migration.fromVersion), knownVersion(migration.toVersion)];
-  const goesBack = isReversible(migration) && (spec.version || from.name) === from.name;
-  return goesBack ? { by: 'abort', from, to: from } : { by: 'migrate', from, to };
+export function clusterIn(live: readonly KubeObject[], { spec }: Platform): Cluster | undefined {
+  return isManaged(spec, 'database') ? live.find((object) => isOfType(object, CNPG_CLUSTER)) : undefined;
 }

@@ -24,7 +24,7 @@ function ignoredPolicy(live: Cache): Obstacle | undefined {
 }
 
 /** Says whether a client's certificate can reach core. Available does not wait for it: all else is served. */
-export function certificateSignInReport({ live, platform: { spec }, facts }: PlatformState): Report {
+export function certificateSignInReport(live: Cache, { platform: { spec }, facts }: PlatformState): Report {
   // Whoever has named a CA may have users with certificates, also where the spec shows none.
   if (!wantsCertificateSignIn(spec) && !userCaBundle(spec)) return { type: CONDITION };
   const trust = edgeTrust({ ...facts, spec });

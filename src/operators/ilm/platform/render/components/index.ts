@@ -81,7 +81,10 @@ export function renderWorkload(context: Context, key: ComponentKey, sources: Sou
 }
 
 /** Components may share a ServiceAccount, which then gets the annotations of them all. */
-export function renderServiceAccounts({ platform, spec }: Context, keys: readonly ComponentKey[]): KubeObject[] {
+export function renderServiceAccounts(
+  { platform, spec }: Pick<Context, 'platform' | 'spec'>,
+  keys: readonly ComponentKey[],
+): KubeObject[] {
   const accounts = new Map<string, KubeObject>();
   for (const key of keys) {
     const account = shared.serviceAccount(workloadIdentity(platform, key), settingsOf(spec, key));

@@ -1,14 +1,17 @@
+import { DEPLOYMENT, SERVICE } from '../../../../../../src/core/builtin-types';
 import { platformController } from '../../../../../../src/operators/ilm/platform/controller';
 import { decide } from '../../../../../../src/operators/ilm/platform/decision';
-import { observePlatform } from '../../../../../../src/operators/ilm/platform/decision/observation';
+import { observeAgain, observePlatform } from '../../../../../../src/operators/ilm/platform/decision/observation';
 import { upgradePathOf } from '../../../../../../src/operators/ilm/platform/decision/path';
 import { forecastPlatform } from '../../../../../../src/operators/ilm/platform/forecast';
+import { begin } from '../../../../../../src/operators/ilm/platform/migration/machine';
 import {
   find,
   GENERATED_ADMIN,
   MANAGED_BROKER,
   MANAGED_DATABASE,
   MANAGED_KEYCLOAK,
+  ownSamples,
   platformWith,
   preview,
 } from '../../../../../support/ilm/platforms';
@@ -53,6 +56,19 @@ test('deciding changes nothing, reads nothing that could wait, and gives the sam
   expect(JSON.stringify(observation)).toBe(before);
 });
 
+test('an observation stays as it was when the cache changes, until it is observed again', async () => {
+  const view = edited(postgres('17'), postgres('18'));
+  const observation = await observed(view);
+  const before = decide(observation);
+  Object.assign(view, viewOf(view.object, LOGINS));
+  expect(decide(observation)).toEqual(before);
+  expect(observation.facts.workload!('core')).toBeDefined();
+
+  const later = observeAgain(view, observation);
+  expect([later.live.get(DEPLOYMENT, 'core'), later.facts.workload!('core')]).toEqual([undefined, undefined]);
+  expect(() => later.live.get(SERVICE, 'core')).toThrow("is not in the Platform's snapshot");
+});
+
 test('a major upgrade that is not acknowledged is desired, held and reported', async () => {
   const { desired, held, reports } = await decided(edited(postgres('17'), postgres('18')));
   expect(find(desired.database, 'Cluster', 'ilm-db').spec.imageName).toMatch(/:18/);
@@ -85,13 +101,14 @@ test('a workload of another kind is the predecessor of the one that the spec nam
 
 describe('diff and the controller', () => {
   /** The conditions of one pass of the controller, whose writes are all accepted. */
-  async function conditionsAfterPass(view) {
+  async function conditionsAfterPass(view, errors: unknown[] = []) {
     const conditions = new Map();
     const pass = {
       ...view,
       now: new Date(),
       status: { ...view.object.status },
       apply: async (objects) => objects,
+      client: { create: async () => {}, list: async () => [] },
       prune: async () => [],
       patch: async () => {},
       checkpoint: async () => {},
@@ -101,11 +118,46 @@ describe('diff and the controller', () => {
       removeCondition: (type) => conditions.delete(type),
     };
     const controller = platformController('operators');
-    await Promise.resolve(controller.reconcile(pass)).catch((error) => controller.onError!(pass, error));
+    await Promise.resolve(controller.reconcile(pass)).catch((error) => {
+      errors.push(error);
+      return controller.onError!(pass, error);
+    });
     return [...conditions.values()];
   }
 
   const guardsOf = async (view) => (await forecastPlatform(view, { namespace: 'operators' } as any)).guards!;
+
+  const restoring = (restore: object) => platformWith(MANAGED_DATABASE, { database: { managed: { restore } } });
+  test.each([
+    ...ownSamples(),
+    ['a restore from a Backup', restoring({ backup: 'last' })],
+    ['a restore from a snapshot', restoring({ volumeSnapshot: 'last' })],
+    ['a shared ServiceAccount', platformWith({ core: { serviceAccount: { name: 'auth' } } })],
+    ["the user's ServiceAccount", platformWith({ auth: { serviceAccount: { name: 'mine' } } })],
+  ])('the snapshot holds all that is asked about %s, new or running', async (_name, platform) => {
+    for (const objects of [[], preview(platform)]) {
+      const view = viewOf(platform, [...objects, ...LOGINS]);
+      await expect(guardsOf(view)).resolves.toEqual(expect.any(Array));
+      const errors = [];
+      await conditionsAfterPass(view, errors);
+      expect(errors).toEqual([]);
+    }
+  });
+
+  test('both say that a switch of kind follows the abort of a migration', async () => {
+    const running = [MANAGED_BROKER, { version: '2.18.0' }];
+    const view = edited(running, [...running, { scheduler: { workloadType: 'StatefulSet' } }]);
+    const producers = [{ name: 'scheduler', kind: 'Deployment', replicas: 1 }];
+    view.object.status!.upgrade = begin('2.18.0', '2.19.0', { now: 0, spec: view.object.spec, producers });
+    const guards = await guardsOf(view);
+    expect(guards.map(({ reason }) => reason)).toEqual(['WorkloadKindSwitchAfterAbort', 'MigrationAborted']);
+    expect(await conditionsAfterPass(view)).toEqual(
+      expect.arrayContaining([
+        expect.objectContaining({ type: 'MessagingMigration', reason: 'MigrationAborted' }),
+        { type: 'Degraded', status: true, ...guards[0] },
+      ]),
+    );
+  });
 
   test.each([
     ['DowngradeForbidden', 'Degraded', [], [{ version: '2.18.0' }]],

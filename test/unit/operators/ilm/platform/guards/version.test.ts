@@ -1,4 +1,6 @@
-import { chooseVersion, refuseSecondPlatform } from '../../../../../../src/operators/ilm/platform/guards/version';
+import { chooseUpgradePath } from '../../../../../../src/operators/ilm/platform/decision/path';
+import { anotherPlatformExists } from '../../../../../../src/operators/ilm/platform/guards/version';
+import { MANAGED_BROKER, platformWith } from '../../../../../support/ilm/platforms';
 
 function outcomeOf(decide) {
   try {
@@ -18,7 +20,9 @@ test.each([
   ['latest', '2.19.0', 'UnsupportedVersion'],
   [undefined, '2.99.0', 'UnsupportedVersion'],
 ])('version %j with %j running gives %s', (asked, running, expected) => {
-  expect(outcomeOf(() => chooseVersion(asked, running).name)).toBe(expected);
+  const { spec, ...rest } = platformWith(MANAGED_BROKER);
+  const platform = { ...rest, spec: { ...spec, version: asked }, status: { observedVersion: running } };
+  expect(outcomeOf(() => chooseUpgradePath(platform, []).to.name)).toBe(expected);
 });
 
 test('the Platform that runs wins, then the oldest, then the first by name', () => {
@@ -27,7 +31,9 @@ test('the Platform that runs wins, then the oldest, then the first by name', () 
     status: { observedVersion },
   });
   const winners = (...all) =>
-    all.filter((each) => !outcomeOf(() => refuseSecondPlatform(each, all))).map(({ metadata }) => metadata.name);
+    all
+      .filter((each) => !anotherPlatformExists({ platform: each, platforms: all }))
+      .map(({ metadata }) => metadata.name);
   expect(winners(platform('a', 2), platform('b', 1))).toEqual(['b']);
   expect(winners(platform('a-2', 1), platform('a', 1))).toEqual(['a']);
   expect(winners(platform('a', 1), platform('b', 1, '2.19.0'))).toEqual(['b']);
