@@ -137,7 +137,7 @@ describeWith(['etcd', 'kube-apiserver', 'kube-controller-manager'], 'Connector a
     await scene.shows({ Degraded: 'True ApplyError' });
     const asRoot = { name: 'root', image: 'i', securityContext: { runAsUser: 0 } };
     await scene.change({ image: { pullPolicy: 'Always' }, sidecars: [asRoot] });
-    await scene.shows({ phase: 'Failed', Degraded: 'True ReplicaFailure' });
+    await scene.shows({ phase: 'Failed', Degraded: 'True PodSecurityViolation' });
     await scene.change({ sidecars: null });
     await scene.shows(RUNNING);
     await scene.hears('Normal Recovered');

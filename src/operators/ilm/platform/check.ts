@@ -4,8 +4,9 @@ import type { FieldProblem } from '../../../definition/kind';
 import { checkContainers, checkPodFields, checkSizeLimits } from '../shared/checks';
 import { backupPolicyOf } from './backup/policy';
 import { checkEdge } from './edge/checks';
-import { componentsOf, INFRASTRUCTURE, type Infrastructure, isManaged, settingsOf } from './features';
+import { componentsOf, INFRASTRUCTURE, type Infrastructure, isManaged, settingsOf, settingsPath } from './features';
 import { portsInHosts } from './guards/addresses';
+import { podSecurityProblems } from './guards/pod-security';
 import type { ComponentKey } from './names';
 import { overrideProblem } from './render/overrides';
 import { KONG_STATUS_PORT } from './render/ports';
@@ -39,6 +40,7 @@ export function checkPlatform(platform: Platform): FieldProblem[] {
     ...INFRASTRUCTURE.filter((part) => isManaged(spec, part)).flatMap((part) => checkManaged(platform, part)),
     ...componentsOf(spec, version ?? DEFAULT_VERSION).flatMap((key) => checkComponent(spec, key)),
     ...podProblems(spec, version ?? DEFAULT_VERSION),
+    ...podSecurityProblems(spec, version ?? DEFAULT_VERSION),
     ...portsInHosts(spec),
     ...checkEdge(spec),
   ];
@@ -52,12 +54,8 @@ export function podProblems(spec: PlatformSpec, version: PlatformVersion): Field
     ...checkContainers(initContainers, ['spec', 'common', 'initContainers']),
     ...checkContainers(sidecars, ['spec', 'common', 'sidecars']),
     ...problem(!areVolumes && 'must be a list of volumes', 'spec', 'common', 'volumes'),
-    ...componentsOf(spec, version).flatMap((key) => checkPodFields(settingsOf(spec, key), pathOf(key))),
+    ...componentsOf(spec, version).flatMap((key) => checkPodFields(settingsOf(spec, key), settingsPath(key))),
   ];
-}
-
-function pathOf(key: ComponentKey): string[] {
-  return key === 'provisioning' ? ['spec', key, 'deploy'] : ['spec', key];
 }
 
 function problem(message: string | false | undefined, ...path: string[]): FieldProblem[] {
@@ -80,7 +78,7 @@ function checkManaged({ metadata: { name }, spec }: Platform, part: Infrastructu
 
 function checkComponent(spec: PlatformSpec, key: ComponentKey): FieldProblem[] {
   const { replicas = 0, autoscaling, service } = settingsOf(spec, key);
-  const at = pathOf(key);
+  const at = settingsPath(key);
   const inverted = autoscaling && (autoscaling.minReplicas ?? 1) > autoscaling.maxReplicas;
   const taken = key === 'gateway' && service?.port === KONG_STATUS_PORT;
   return [

@@ -296,6 +296,11 @@ export const PLATFORM_CONDITIONS = {
     // Degraded.
     InvalidSpec: { meaning: 'There is no spec.', remedy: 'Add one, and check it with `keelson validate FILE`.' },
     PortInHost: { meaning: 'The `host` of the database or broker ends in a port.', remedy: 'Move that to `port`.' },
+    PodSecurityViolation: {
+      meaning:
+        'The spec asks for something that the `restricted` [Pod Security level](../platform.md#pod-security) forbids.',
+      remedy: 'Change the field that the message names. `keelson validate FILE` lists them all.',
+    },
     AnotherPlatformExists: {
       meaning: 'The namespace has a Platform already, and can hold only one.',
       remedy: 'Delete this one, or move it.',

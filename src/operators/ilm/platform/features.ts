@@ -126,3 +126,8 @@ export function tokenSigningKey(spec: PlatformSpec): KeyRef | undefined {
   const deploy = deployedProvisioning(spec);
   return deploy && { secret: deploy.bootstrapSecretRef, key: deploy.tokenSigningKeyKey || 'tokenSigningKey' };
 }
+
+/** Where a component's settings stand in a Platform. */
+export function settingsPath(key: ComponentKey): string[] {
+  return key === 'provisioning' ? ['spec', key, 'deploy'] : ['spec', key];
+}

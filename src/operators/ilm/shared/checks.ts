@@ -1,7 +1,10 @@
+import type { Container } from 'kubernetes-types/core/v1';
 import { type FieldPath, isJsonObject } from '../../../core/json';
 import type { KubeObject } from '../../../core/objects';
 import { isQuantity } from '../../../core/quantity';
 import type { FieldProblem } from '../../../definition/kind';
+import { harden } from './hardening';
+import { fieldsAt, forbiddenAs } from './pod-security';
 import type { PodFields } from './schema';
 
 /** Mistakes that the CRDs accept, and that would surface only when the objects are applied. */
@@ -32,6 +35,20 @@ export function checkPodFields(fields: PodFields, at: FieldPath): FieldProblem[]
     ...checkContainers(fields.sidecars, [...at, 'sidecars']),
     ...checkReferences(fields.secretRefs, 'secretKey', [...at, 'secretRefs']),
     ...checkReferences(fields.configMapRefs, 'configMapKey', [...at, 'configMapRefs']),
+  ];
+}
+
+/** What the `restricted` Pod Security level forbids in the user's share of a pod, and hardening does not overwrite. */
+export function checkPodSecurity(
+  fields: Pick<PodFields, 'initContainers' | 'sidecars' | 'podAnnotations'>,
+  at: FieldPath,
+): FieldProblem[] {
+  const containers = ['initContainers', 'sidecars'].flatMap((list) => fieldsAt(fields, [list, '*'], at));
+  return [
+    ...containers.flatMap(({ path, value }) =>
+      forbiddenAs(['spec', 'containers', 0], harden(value as Container), path),
+    ),
+    ...forbiddenAs(['metadata', 'annotations'], fields.podAnnotations, [...at, 'podAnnotations']),
   ];
 }
 

@@ -3,7 +3,7 @@ import type { Container, PodSecurityContext } from 'kubernetes-types/core/v1';
 /** Names no user or group, so that OpenShift can assign its own. */
 export const POD_SECURITY: PodSecurityContext = { runAsNonRoot: true, seccompProfile: { type: 'RuntimeDefault' } };
 
-/** Forces a container to meet the `restricted` Pod Security level, and keeps its other settings. */
+/** Sets what the `restricted` Pod Security level requires of a container. `forbiddenInPod` judges its other settings. */
 export function harden(container: Container): Container {
   return {
     ...container,

@@ -18,6 +18,11 @@ export const STANDALONE_CONDITIONS = {
       meaning: 'There is no spec, or a field cannot be used.',
       remedy: 'Run `keelson validate FILE`, and correct the field.',
     },
+    PodSecurityViolation: {
+      meaning:
+        'The spec asks for something that the `restricted` [Pod Security level](../platform.md#pod-security) forbids.',
+      remedy: 'Change the field that the message names. `keelson validate FILE` lists them all.',
+    },
     MissingSecret: { meaning: 'A Secret or key that the spec names is missing.', remedy: 'Create it.' },
     ApplyError: {
       meaning: 'An object was refused.',

@@ -3,8 +3,9 @@ import { formatPath } from '../../../core/json';
 import type { KubeObject } from '../../../core/objects';
 import type { View } from '../../../core/operator/view';
 import type { Input } from '../../../definition/kind';
-import { checkPodFields } from '../shared/checks';
+import { checkPodFields, checkPodSecurity } from '../shared/checks';
 import { inputsAmong, type InputLookup } from '../shared/content';
+import { podSecurityCause } from '../shared/pod-security';
 import type { Standalone } from './render';
 import type { Fault } from './status';
 
@@ -22,6 +23,8 @@ export async function readInputs(view: View, inputs: readonly Input[]): Promise<
 export function findObstacle({ spec, inputs }: Standalone, findInput: InputLookup): Fault | undefined {
   const [problem] = checkPodFields(spec, ['spec']);
   if (problem) return { reason: 'InvalidSpec', message: `${formatPath(problem.path)} ${problem.message}.` };
+  const violation = podSecurityCause(checkPodSecurity(spec, ['spec']));
+  if (violation) return violation;
   const missing = inputs.find(({ kind, name }) => !findInput(kind, name));
   if (!missing) return undefined;
   const { kind, name, field } = missing;

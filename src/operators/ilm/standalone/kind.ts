@@ -1,7 +1,7 @@
 import type { KubeObject } from '../../../core/objects';
 import type { Kind, KindBehaviour } from '../../../definition/kind';
 import { withoutBorrowedAccounts } from '../shared/borrowed-accounts';
-import { checkPodFields, checkServiceName, checkSizeLimits } from '../shared/checks';
+import { checkPodFields, checkPodSecurity, checkServiceName, checkSizeLimits } from '../shared/checks';
 import { inputsAmong } from '../shared/content';
 import { computePolicyOf } from '../shared/quota';
 import type { PodFields } from '../shared/schema';
@@ -19,6 +19,7 @@ export function standaloneBehaviour<Resource extends KubeObject & { spec: PodFie
     check: (resource) => [
       ...checkServiceName(resource),
       ...checkPodFields(resource.spec, ['spec']),
+      ...checkPodSecurity(resource.spec, ['spec']),
       ...checkSizeLimits(resource.spec, ['spec']),
     ],
     needs: (resource) => ({ inputs: plan(resource).inputs }),

@@ -4,11 +4,13 @@ import { canonicalJson } from '../../../../src/core/json';
 import { CLIENT_AUTH_KINDS } from '../../../../src/operators/ilm/platform/edge/types';
 import { allObjects } from '../../../../src/operators/ilm/platform/render';
 import type { Platform } from '../../../../src/operators/ilm/platform/schema';
+import { forbiddenInPod } from '../../../../src/operators/ilm/shared/pod-security';
 import { computePolicyOf } from '../../../../src/operators/ilm/shared/quota';
 import { ControlPlane } from '../../../../src/testing/control-plane';
 import { eventually } from '../../../../src/testing/eventually';
 import { describeWith } from '../../../support/needs';
 import * as given from '../../../support/ilm/platforms';
+import { PODS } from '../../../support/ilm/pod-security';
 import { imposeQuota } from '../../../support/ilm/quota';
 import { upstreamCrds } from '../../../support/upstream-crds';
 
@@ -27,6 +29,8 @@ describeWith(['etcd', 'kube-apiserver'], 'rendered objects, on a real API server
     cluster = await ControlPlane.start({
       crds: upstreamCrds(...types, ...CLIENT_AUTH_KINDS.traefik),
       controllers: false,
+      // Otherwise validation refuses a privileged pod before Pod Security admission sees it.
+      apiServerFlags: { 'allow-privileged': true },
     });
     namespace = await cluster.namespace('platform', { 'pod-security.kubernetes.io/enforce': 'restricted' });
   });
@@ -147,6 +151,33 @@ describeWith(['etcd', 'kube-apiserver'], 'rendered objects, on a real API server
     await expect(createPod({ serviceAccountName: 'core', containers: [{ name: 'a', image: 'a' }] })).rejects.toThrow(
       'PodSecurity',
     );
+  });
+
+  test('Pod Security admission refuses the same pods as the operator', async () => {
+    await cluster.apply([{ apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'judged', namespace } }]);
+    const create = ({ metadata, spec }: any) =>
+      cluster.client.create(
+        POD,
+        {
+          apiVersion: 'v1',
+          kind: 'Pod',
+          metadata: { ...metadata, name: 'pod', namespace },
+          spec: { ...spec, serviceAccountName: 'judged' },
+        },
+        { dryRun: true, strict: true },
+      );
+    await eventually(() => create(PODS[0][1]));
+
+    const server: Record<string, string> = {};
+    const operator: Record<string, string> = {};
+    for (const [name, pod] of PODS) {
+      server[name] = await create(pod).then(
+        () => 'admitted',
+        ({ message }) => (message.includes('violates PodSecurity') ? 'refused' : message),
+      );
+      operator[name] = forbiddenInPod(pod).length > 0 ? 'refused' : 'admitted';
+    }
+    expect(operator).toEqual(server);
   });
 
   test("core's strategy can be changed in both directions by server-side apply", async () => {

@@ -10,6 +10,7 @@ import { coreImageDowngraded } from './core-image';
 import { databaseLost, databaseOfAnotherPlatform } from './database';
 import { databaseDistributionChanged, restoreSourceTooNew, unacknowledgedMajorUpgrade } from './engines';
 import { noLongerManaged, virtualHostLeftBehind } from './left-behind';
+import { podSecurityViolated } from './pod-security';
 import * as secrets from './secrets';
 import { backupRequired, brokerMigration, workloadKindSwitchAfterAbort } from './upgrade';
 import * as limits from './upstream-limits';
@@ -81,6 +82,7 @@ const GUARDS: readonly Guard[] = [
   { check: databaseLost, stops: 'start', fails: 'DatabaseReady' },
   { check: databaseOfAnotherPlatform, stops: 'start' },
   { check: portInHost, stops: 'start' },
+  { check: podSecurityViolated, stops: 'start' },
   { check: coreImageDowngraded, stops: 'start' },
   ...INFRASTRUCTURE.map((part): Guard => ({ check: limits.impossibleVersion(part), stops: 'start' })),
   ...SERVERS.map((part): Guard => ({ check: limits.smallerStorage(part), stops: 'start' })),

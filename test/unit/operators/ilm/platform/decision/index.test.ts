@@ -209,3 +209,9 @@ describe('diff and the controller', () => {
     expect(await conditionsAfterPass(view)).toContainEqual(expect.objectContaining({ type, status: true, reason }));
   });
 });
+
+test('a running Platform that asks for a forbidden pod is stopped before anything is applied', async () => {
+  const parts = [{ common: { volumes: [{ name: 'node', hostPath: { path: '/data' } }] } }];
+  const { findings } = await decided(edited(parts, parts));
+  expect(findings).toMatchObject([{ reason: 'PodSecurityViolation', stops: 'start' }]);
+});
