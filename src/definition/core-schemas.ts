@@ -46,7 +46,7 @@ export const containerPort = z.object({
   containerPort: int32().describe('The port that the container listens on.'),
   name: z.string().optional().describe('A name by which Services and probes can refer to it.'),
   protocol: z.string().default('TCP').describe('TCP, UDP or SCTP.'),
-  hostPort: int32().optional().describe('Also publishes it on this port of the node.'),
+  hostPort: int32().optional().describe('A port of the node, which the restricted Pod Security level forbids.'),
   hostIP: z.string().optional().describe('The address of the node that hostPort binds.'),
 });
 

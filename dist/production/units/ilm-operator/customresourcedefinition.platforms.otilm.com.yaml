@@ -1007,7 +1007,7 @@ spec:
                             description: The address of the node that hostPort binds.
                             type: string
                           hostPort:
-                            description: Also publishes it on this port of the node.
+                            description: A port of the node, which the restricted Pod Security level forbids.
                             format: int32
                             type: integer
                           protocol:
